@@ -1,0 +1,46 @@
+"""Fits, figures, proofs and exercises for the matrix-ols lessons."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from helpers.data import load, read_table
+    from helpers.exercises import check, hint, progress, solution
+    from helpers.figures import plots
+    from helpers.figures.widget import explore
+    from helpers.regression import DataError, Fit, compare, ols
+
+__all__ = [
+    "DataError",
+    "Fit",
+    "check",
+    "compare",
+    "explore",
+    "hint",
+    "load",
+    "ols",
+    "plots",
+    "progress",
+    "read_table",
+    "solution",
+]
+
+# Each name is imported on first use, so a script that only fits never loads the widgets.
+_HOMES = {
+    "data": ["load", "read_table"],
+    "exercises": ["check", "hint", "progress", "solution"],
+    "figures": ["plots"],
+    "figures.widget": ["explore"],
+    "regression": ["DataError", "Fit", "compare", "ols"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"helpers.{home}"), name)
+    raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
