@@ -1,0 +1,45 @@
+"""The `matrix-ols` command."""
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from helpers.course.copies import CourseError, copy, fresh
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="matrix-ols", description="Least squares in matrix form.")
+    add = parser.add_subparsers(dest="command", required=True).add_parser
+    lab = add("lab", help="copy the lessons to DIR and open JupyterLab, which gets any further arguments")
+    lab.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path("matrix-ols-lessons"))
+    add("copy", help="copy the lessons that DIR lacks").add_argument("folder", metavar="DIR", type=Path)
+    add("html", help="build the HTML edition in DIR").add_argument("folder", metavar="DIR", type=Path)
+    again = add("fresh", help="put an untouched copy of one lesson beside your own")
+    again.add_argument("lesson", help="its number, such as 04")
+    again.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path())
+    ours = len(arguments)
+    if arguments[:1] == ["lab"] and not {"-h", "--help"} & set(arguments):
+        # Left to itself, argparse would take the 9000 of `lab --port 9000` for DIR.
+        ours = 2 if arguments[1:] and not arguments[1].startswith("-") else 1
+    return parser.parse_args(arguments[:ours], argparse.Namespace(for_jupyter=arguments[ours:]))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    request = parse(sys.argv[1:] if arguments is None else arguments)
+    folder = request.folder.expanduser()
+    try:
+        if request.command == "fresh":
+            print(f"Wrote {fresh(request.lesson, folder)}")
+        elif request.command == "html":
+            print(f"Open {import_module('helpers.course.edition').build(folder)}")
+        else:
+            print(f"The lessons are in {folder.resolve()} ({len(copy(folder))} added, none replaced).")
+        if request.command == "lab":
+            import_module("helpers.course.server").lab(folder, request.for_jupyter)
+    except (CourseError, OSError) as error:
+        sys.exit(f"matrix-ols {request.command}: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""JupyterLab as the course runs it."""
+
+import os
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from ipykernel.kernelspec import RESOURCES, get_kernel_dict
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+
+class NoDelayConnection(ZMQChannelsWebsocketConnection):
+    """Sends kernel messages at once. Nagle's algorithm would hold each step of a drag for an ACK."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+class OwnKernel(KernelSpecManager):
+    """Makes `python3` mean the Python that holds the course, whatever else has that name."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        if kernel_name == "python3":
+            return KernelSpec(resource_dir=RESOURCES, **get_kernel_dict())
+        return super().get_kernel_spec(kernel_name)
+
+
+def lab(folder: Path, arguments: list[str]) -> None:
+    """Run JupyterLab in `folder`. A setting in `arguments` replaces the one made here."""
+    from jupyterlab.labapp import LabApp
+
+    settings = {
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+        "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
+        "LabApp.default_url": "/lab/tree/00-start-here.ipynb",
+    }
+    given = {argument.split("=")[0].lstrip("-").split(".")[-1] for argument in arguments}
+    given |= {"root_dir"} if "notebook-dir" in given else set()
+    ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in given]
+    # `!matrix-ols` in a cell has to work although nobody activated the environment.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    LabApp.launch_instance(ours + arguments)
