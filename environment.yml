@@ -1,0 +1,22 @@
+# The packages are those of pyproject.toml; tests/test_setup.py holds the two in step.
+name: matrix-ols
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - anywidget>=0.9.18
+  - beautifulsoup4>=4.13
+  - formulaic>=1.2
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.9
+  - numpy>=2.0
+  - packaging>=23.2
+  - pandas>=2.2.2
+  - python-calamine>=0.3
+  - scipy>=1.13
+  - sympy>=1.14
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,90 @@
+"""The HTML edition: every lesson executed, with a still in place of each live figure."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from html import escape
+from importlib import resources, util
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from bs4 import BeautifulSoup
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from helpers.course.copies import CourseError, lessons
+from helpers.course.server import OwnKernel
+
+VIEW, STATE = "application/vnd.jupyter.widget-view+json", "application/vnd.jupyter.widget-state+json"
+TEMPLATE = Path(__file__).with_name("edition.html.j2")
+
+
+def execute(lesson: Path) -> NotebookNode:
+    notebook = nbformat.read(lesson, as_version=4)
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
+    with TemporaryDirectory() as scratch:  # a lesson may write files
+        try:
+            return NotebookClient(notebook, kernel).execute(cwd=scratch, cleanup_kc=True)
+        except (CellExecutionError, DeadKernelError) as error:
+            raise CourseError(f"{lesson.name} stopped.\n{error}") from None
+
+
+def captured(model: str, widgets: dict) -> Iterator[NotebookNode]:
+    """What a widget and its children displayed, such as the plot of an `interact`."""
+    state = widgets.get(model.removeprefix("IPY_MODEL_"), {}).get("state", {})
+    yield from map(nbformat.from_dict, state.get("outputs", []))
+    for child in state.get("children", []):
+        yield from captured(child, widgets)
+
+
+def stills(outputs: list[NotebookNode], widgets: dict) -> Iterator[NotebookNode]:
+    for output in outputs:
+        data = output.get("data", {})
+        if VIEW in data:
+            yield from stills(list(captured(data[VIEW]["model_id"], widgets)), widgets)
+            continue
+        if "image/png" in data and "text/html" not in data:  # nbconvert's own <img> loses the alt text
+            details = {"alt": data.get("text/plain", "")} | output.metadata.get("image/png", {})
+            shown = " ".join(f'{k}="{escape(str(details[k]))}"' for k in ("alt", "width") if k in details)
+            data["text/html"] = f'<img src="data:image/png;base64,{data["image/png"]}" {shown}>'
+        yield output
+
+
+def page(notebook: NotebookNode) -> BeautifulSoup:
+    widgets = notebook.metadata.pop("widgets", {}).get(STATE, {}).get("state", {})
+    for cell in notebook.cells:
+        if "outputs" in cell:
+            cell.outputs = list(stills(cell.outputs, widgets))
+    exporter = HTMLExporter(raw_template=TEMPLATE.read_text(encoding="utf-8"), exclude_anchor_links=True)
+    soup = BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
+    for link in soup.select("a[href]"):
+        link["href"] = re.sub(r"^([^:#]+)\.ipynb(?=#|$)", r"\1.html", str(link["href"]))
+    if soup.title and soup.h1:
+        soup.title.string = soup.h1.get_text()
+    return soup
+
+
+def build(folder: Path) -> Path:
+    """Write the edition to `folder` and return its index page."""
+    index, targets = folder / "index.html", {path: folder / f"{path.stem}.html" for path in lessons()}
+    for target in (index, *targets.values()):
+        if target.is_symlink() or (target.exists() and b"matrix-ols edition" not in target.read_bytes()):
+            raise CourseError(f"{target} is not a page of an earlier edition. Choose another folder.")
+    if not util.find_spec("jupyter_server_mathjax"):
+        raise CourseError("MathJax is missing. Add it with `pip install jupyter-server-mathjax`.")
+    mathjax = resources.files("jupyter_server_mathjax") / "static"
+    shutil.copytree(str(mathjax), folder / "matrix-ols-mathjax", dirs_exist_ok=True)
+    contents = "# Least squares in matrix form\n\n<ul>"
+    for lesson, target in targets.items():
+        print(f"Running {lesson.name}", flush=True)
+        soup = page(execute(lesson))
+        target.write_text(str(soup), encoding="utf-8")
+        title = soup.h1.get_text() if soup.h1 else lesson.stem
+        contents += f'<li><a href="{escape(target.name)}">{escape(title)}</a></li>'
+    index.write_text(str(page(new_notebook(cells=[new_markdown_cell(contents + "</ul>")]))), encoding="utf-8")
+    return index
