@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1.5
   - jupyterlab>=4.4
   - matplotlib-base>=3.9
+  - mistune>=3.1
   - numpy>=2.0
   - packaging>=23.2
   - pandas>=2.2.2

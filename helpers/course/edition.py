@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from helpers.course.copies import CourseError, lessons
-from helpers.course.server import OwnKernel
+from helpers.course.server import ENCRYPTION, OwnKernel
 
 VIEW, STATE = "application/vnd.jupyter.widget-view+json", "application/vnd.jupyter.widget-state+json"
 TEMPLATE = Path(__file__).with_name("edition.html.j2")
@@ -26,7 +26,7 @@ TEMPLATE = Path(__file__).with_name("edition.html.j2")
 
 def execute(lesson: Path) -> NotebookNode:
     notebook = nbformat.read(lesson, as_version=4)
-    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel(), **ENCRYPTION)
     with TemporaryDirectory() as scratch:  # a lesson may write files
         try:
             return NotebookClient(notebook, kernel).execute(cwd=scratch, cleanup_kc=True)

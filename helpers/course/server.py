@@ -5,9 +5,15 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
+import zmq
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
+
+# Keeps outputs from other users of the same computer, where Jupyter is new enough to do so.
+CAN_ENCRYPT = zmq.has("curve") and hasattr(MappingKernelManager, "transport_encryption")
+ENCRYPTION = {"transport_encryption": "auto"} if CAN_ENCRYPT else {}
 
 
 class NoDelayConnection(ZMQChannelsWebsocketConnection):
@@ -37,7 +43,7 @@ def lab(folder: Path, arguments: list[str]) -> None:
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
         "LabApp.default_url": "/lab/tree/00-start-here.ipynb",
-    }
+    } | {f"MappingKernelManager.{name}": value for name, value in ENCRYPTION.items()}
     given = {argument.split("=")[0].lstrip("-").split(".")[-1] for argument in arguments}
     given |= {"root_dir"} if "notebook-dir" in given else set()
     ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in given]

@@ -12,7 +12,7 @@ from jupyterlab.labapp import LabApp
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
-from helpers.course.server import lab
+from helpers.course.server import CAN_ENCRYPT, lab
 
 # Loaded by the server as its configuration, to note the real socket's option whenever a message arrives.
 WATCHER = """
@@ -58,7 +58,7 @@ async def ask_kernel(runtime, code):
     return start.headers["Location"], message["content"]
 
 
-def test_lab_serves_the_course_with_its_own_kernel_and_no_delay(tmp_path, monkeypatch, rival_kernel):
+def test_lab_serves_the_course_with_its_own_kernel_and_no_delay(tmp_path, monkeypatch, rival_kernel, capfd):
     for kind in ("CONFIG", "RUNTIME", "DATA"):
         monkeypatch.setenv(f"JUPYTER_{kind}_DIR", str(tmp_path))
     (tmp_path / "jupyter_server_config.py").write_text(WATCHER, encoding="utf-8")
@@ -73,6 +73,7 @@ def test_lab_serves_the_course_with_its_own_kernel_and_no_delay(tmp_path, monkey
     assert start.startswith("/lab/tree/00-start-here.ipynb")
     assert answer["data"]["text/plain"] == repr(str((sys.prefix, str(folder), sysconfig.get_path("scripts"))))
     assert (tmp_path / "nodelay").read_text(encoding="utf-8") == "True"
+    assert not (CAN_ENCRYPT and "without encryption" in capfd.readouterr().err)
 
 
 @pytest.mark.parametrize(
