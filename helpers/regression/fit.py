@@ -1,79 +1,345 @@
-"""The fitted model and its statistics."""
+"""`ols`, and the `Fit` that it returns. Each statistic is a short formula, worked out when first asked for."""
 
 import sys
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy import special
 
 from helpers.errors import DataError
+from helpers.regression import inference, influence, summary, tables
+from helpers.regression.design import Design, from_arrays
+from helpers.regression.factor import Factor
+from helpers.regression.inference import Covariance, FTest, ratio
+from helpers.regression.precise import EPSILON, Array, sum_of_squares
+from helpers.regression.solve import Solution, solve
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+LARGEST_HAT = 5000  # rows; H then takes 200 MB
+
+
+def ols(
+    X: Any,
+    y: Any,
+    *,
+    weights: Any = None,
+    missing: Literal["raise", "drop"] = "raise",
+    names: Sequence[str] | None = None,
+    response: str | None = None,
+) -> "Fit":
+    """Fit y = Xβ + ε by least squares: b = (X'X)⁻¹X'y. See lesson 03.
+
+        ols(X, y)                     X exactly as given, so include a column of ones for an intercept
+        ols("y ~ x + C(g)", table)    a formula, which adds the intercept itself
+
+    y may hold several responses, one to a column. `weights` are precisions, Var(εᵢ) = σ²/wᵢ, not counts.
+    `missing="drop"` leaves out incomplete rows. `names` and `response` label the columns of X, and y.
+    """
+    if missing not in ("raise", "drop"):
+        raise DataError(f'missing must be "raise" or "drop", not {missing!r}.')
+    with np.errstate(all="ignore"):  # Overflow and NaN are looked for, and refused by name.
+        if isinstance(X, str):
+            from helpers.regression.formula import from_formula
+
+            design = from_formula(X, y, weights, missing == "drop", caller=sys._getframe(1))
+            design.given_names = design.given_names if names is None else [str(name) for name in names]
+            design.given_responses = response or design.given_responses
+        else:
+            design = from_arrays(X, y, weights, names, response)
+        design.settle(drop=missing == "drop")
+        factor = design.factor()
+        return Fit(design, factor, solve(factor, design.y))
+
+
+class _Statistic:
+    """A property that is computed once and then kept, read-only."""
+
+    def __init__(self, compute: Callable[[Any], Any]) -> None:
+        self.__wrapped__, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, fit: Any, owner: type) -> Any:
+        if fit is None:
+            return self
+        value = fit.__dict__[self.__wrapped__.__name__] = self.__wrapped__(fit)
+        if type(value) is np.ndarray:
+            value.setflags(write=False)
+        return value
+
+
+statistic: Callable[[Callable[[Any], Any]], Any] = _Statistic
 
 
 class Fit:
-    """The least-squares fit of y on X."""
+    """A least-squares fit, made by `ols`. It never changes. A statistic that is undefined is NaN.
 
-    def __init__(self, X: Any, y: Any, names: list[str], response: str, rows: Any, spec: Any = None) -> None:
-        self.X, self.y, self.names, self.response, self.rows, self._spec = X, y, names, response, rows, spec
-        self.weights = None
-        self.n, self.p = n, p = X.shape
-        if np.linalg.matrix_rank(X / np.abs(X).max(0).clip(1e-300)) < p:
-            raise DataError("The columns of X are linearly dependent. Remove one of them (lesson 10).")
-        Q, R = np.linalg.qr(X)
-        root = np.linalg.inv(R)
-        self.xtx_inv, self.coef = root @ root.T, root @ (Q.T @ y)
-        self.fitted = X @ self.coef
-        self.residuals = y - self.fitted
-        self.leverage, self._Q = (Q**2).sum(1), Q
-        self.has_constant = bool(np.allclose(Q @ Q.sum(0), 1))
-        self.df_resid = n - p
-        df, df_model = (n - p) or np.nan, (p - self.has_constant) or np.nan
-        with np.errstate(all="ignore"):
-            self.rss = (self.residuals**2).sum(0)
-            self.tss = ((y - self.has_constant * y.mean(0)) ** 2).sum(0)
-            self.ess, self.sigma2, self.r2 = self.tss - self.rss, self.rss / df, 1 - self.rss / self.tss
-            self.sigma, self.adj_r2 = np.sqrt(self.sigma2), 1 - (1 - self.r2) * (n - self.has_constant) / df
-            self.cov = np.multiply.outer(self.sigma2, self.xtx_inv)
-            self.se = np.sqrt(np.multiply.outer(self.xtx_inv.diagonal(), self.sigma2))
-            self.t_values = self.coef / self.se
-            self.p_values = 2 * special.stdtr(df, -abs(self.t_values))
-            self.f_value = self.ess / df_model / self.sigma2
-            self.f_p_value = special.fdtrc(df_model, df, self.f_value)
-            self.loglik = -n / 2 * (np.log(2 * np.pi * self.rss / n) + 1)
-            self.aic, self.bic = 2 * (p + 1) - 2 * self.loglik, np.log(n) * (p + 1) - 2 * self.loglik
+    With k responses, each statistic gains a last axis of length k, except `cov`, which is k x p x p.
+    """
 
-    @property
-    def hat(self) -> Any:
-        return self._Q @ self._Q.T
+    X: Array
+    y: Array
+    weights: Array | None
+    n: int
+    p: int
+    _design: Design
+    _factor: Factor
+    _solution: Solution
+    _robust: Covariance | None
 
-    def conf_int(self, level: float = 0.95) -> Any:
-        half = special.stdtrit(self.df_resid, (1 + level) / 2) * self.se
-        return np.stack([self.coef - half, self.coef + half], axis=1)
+    def __init__(
+        self, design: Design, factor: Factor, solution: Solution, robust: Covariance | None = None
+    ) -> None:
+        n, p = design.X.shape
+        self.__dict__.update(X=design.X, y=design.y, weights=design.weights, n=n, p=p)
+        self.__dict__.update(_design=design, _factor=factor, _solution=solution, _robust=robust)
 
-    def predict(self, new: Any) -> Any:
-        import pandas as pd
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"A Fit cannot be changed, so {name} cannot be set. Call ols again.")
 
-        if self._spec is not None:
-            new = self._spec.get_model_matrix(pd.DataFrame(new))
-        return np.atleast_2d(np.asarray(new, float)) @ self.coef
+    def __deepcopy__(self, memo: Any) -> "Fit":
+        return self
 
     def __repr__(self) -> str:
-        return "\n".join(f"{a}  {b}  ({s})" for a, b, s in zip(self.names, self.coef, self.se, strict=True))
+        return summary.as_text(summary.describe(self))
 
+    def _repr_html_(self) -> str:
+        return summary.as_html(summary.describe(self))
 
-def ols(X: Any, y: Any, *, names: Any = None, response: str = "y") -> Fit:
-    """Fit `ols(X, y)` or `ols("y ~ x", table)` by least squares."""
-    spec, rows = None, np.arange(len(y))
-    if isinstance(X, str):
-        import formulaic
-        import pandas as pd
+    # Labels
 
-        context = {**sys._getframe(1).f_globals, **sys._getframe(1).f_locals}
-        y, X = formulaic.model_matrix(X, pd.DataFrame(y), context=context, na_action="raise")
-        names, response, rows, spec = list(X.columns), y.columns[0], X.index, X.model_spec
-    X, y = np.array(X, float), np.array(y, float)
-    X = X.reshape(len(X), -1)
-    y = y[:, 0] if y.shape[1:] == (1,) else y
-    if names is None:
-        numbers = iter(range(1, X.shape[1] + 1))
-        names = ["Intercept" if (x == 1).all() else f"x{next(numbers)}" for x in X.T]
-    return Fit(X, y, list(names), response, rows, spec)
+    @property
+    def names(self) -> list[str]:
+        """The names of the columns of X, and so of the coefficients."""
+        return self._design.names
+
+    @property
+    def responses(self) -> list[str]:
+        """The name of each response."""
+        return self._design.responses
+
+    @property
+    def response(self) -> str:
+        """The name of y, as one piece of text however many responses there are."""
+        return summary.listing(self.responses)
+
+    @statistic
+    def rows(self) -> Any:
+        """The labels of the rows used: the table's index, or positions in the arrays."""
+        return self._design.rows
+
+    # The fit (lessons 03 and 04)
+
+    @statistic
+    def coef(self) -> Array:
+        """b = (X'X)⁻¹X'y."""
+        return self._solution.coef
+
+    @statistic
+    def fitted(self) -> Array:
+        """ŷ = Xb."""
+        return inference.times_coef(self, self.X)
+
+    @statistic
+    def residuals(self) -> Array:
+        """e = y - Xb, not multiplied by any weights."""
+        return self._solution.residuals
+
+    @statistic
+    def xtx_inv(self) -> Array:
+        """(X'X)⁻¹, or (X'WX)⁻¹ with weights."""
+        return self._factor.root @ self._factor.root.T
+
+    @statistic
+    def hat(self) -> Array:
+        """H = X(X'X)⁻¹X', or X(X'WX)⁻¹X'W with weights, so that ŷ = Hy."""
+        if self.n > LARGEST_HAT:
+            raise DataError(
+                f"H would be {self.n:,} x {self.n:,}, and the limit is {LARGEST_HAT:,} rows. "
+                "Use fit.leverage for its diagonal, or fit.fitted for Hy."
+            )
+        Z = self._factor.coordinates(self.X)
+        return Z @ (Z.T if self.weights is None else Z.T * self.weights)
+
+    @statistic
+    def leverage(self) -> Array:
+        """hᵢ, the diagonal of H, found without building H."""
+        h = np.concatenate([sum_of_squares(Q.T) for _, Q in self._factor.q_blocks()])
+        return np.minimum(h, 1)
+
+    @statistic
+    def _one_minus_leverage(self) -> Array:
+        return influence.one_minus_leverage(self)
+
+    # Sums of squares (lesson 06)
+
+    @statistic
+    def has_constant(self) -> bool:
+        """Whether a constant lies in the column space of X, as it does with a full set of dummies."""
+        return self._constant_column is not None
+
+    @statistic
+    def _constant_column(self) -> int | None:
+        """The column of X that brings the constant into the column space."""
+        for j in np.flatnonzero(self.X[0] == self.X[-1]):
+            if (self.X[:, j] == self.X[0, j]).all():
+                return int(j)
+        ones = solve(self._factor, np.ones(self.n))
+        shares = abs(ones.coef) * self._factor.lengths
+        return int(np.flatnonzero(shares > 1e-8 * shares.max())[-1]) if ones.rss == 0 else None
+
+    @statistic
+    def df_resid(self) -> int:
+        """n - p, not counting rows of weight 0."""
+        return (self.n if self.weights is None else int(np.count_nonzero(self.weights))) - self.p
+
+    @statistic
+    def df_model(self) -> int:
+        """p - 1, or p without a constant."""
+        return self.p - self.has_constant
+
+    @statistic
+    def rss(self) -> Array:
+        """The residual sum of squares e'e, or e'We with weights."""
+        return self._solution.rss
+
+    @statistic
+    def ess(self) -> Array:
+        """The explained sum of squares, Σ(ŷᵢ - ȳ)², or Σŷᵢ² without a constant."""
+        ess = sum_of_squares(self._explained())
+        # What is left of a flat fit is rounding: in y itself if the fit is perfect, and otherwise in e.
+        noise = np.where(self.rss == 0, sum_of_squares(self._factor.weigh(self.y)), 4 * self.rss)
+        return ess * (ess > EPSILON**2 * noise) * (self.df_model > 0)
+
+    def _explained(self) -> Array:
+        """√W (ŷ - ȳ). Taking the mean from y first keeps the digits of a y that is far from 0."""
+        if not self.has_constant:
+            return self._factor.weigh(self.fitted)
+        w = np.ones(self.n) if self.weights is None else self.weights
+        deviations = self.y - w @ self.y / w.sum()
+        deviations -= self.residuals
+        deviations -= w @ deviations / w.sum()
+        return self._factor.weigh(deviations)
+
+    @statistic
+    def tss(self) -> Array:
+        """The total sum of squares, ESS + RSS = Σ(yᵢ - ȳ)², or Σyᵢ² without a constant."""
+        return self.ess + self.rss
+
+    @statistic
+    def r2(self) -> Array:
+        """R² = ESS / TSS. Without a constant this is the uncentred R²."""
+        return ratio(self.ess, self.tss)
+
+    @statistic
+    def adj_r2(self) -> Array:
+        """Adjusted R² = 1 - s² / (TSS / its degrees of freedom)."""
+        return 1 - ratio(self.sigma2 * (self.df_model + self.df_resid), self.tss)
+
+    # Uncertainty (lessons 05 and 08)
+
+    @statistic
+    def sigma2(self) -> Array:
+        """s² = RSS / (n - p), the estimate of σ²."""
+        return self.rss / (self.df_resid or np.nan)
+
+    @statistic
+    def sigma(self) -> Array:
+        """s, the residual standard error."""
+        return np.sqrt(self.sigma2)
+
+    @statistic
+    def cov(self) -> Array:
+        """The estimate of Var(b): s²(X'X)⁻¹, or the sandwich after `robust`."""
+        if self._robust is None:
+            return np.multiply.outer(self.sigma2, self.xtx_inv)
+        half = self._robust.spread @ self._factor.root.T
+        return half.mT @ half
+
+    @statistic
+    def se(self) -> Array:
+        """The standard errors, the square roots of the diagonal of Var(b)."""
+        if self._robust is None:
+            return np.multiply.outer(self._factor.unit_se, self.sigma)
+        return inference.standard_errors(self, self._factor.root)
+
+    @statistic
+    def df_test(self) -> int:
+        """The degrees of freedom of t, and of the denominator of F: n - p, or clusters - 1."""
+        return self.df_resid if self._robust is None else self._robust.df
+
+    @statistic
+    def t_values(self) -> Array:
+        """t = b / se."""
+        return ratio(self.coef, self.se)
+
+    @statistic
+    def p_values(self) -> Array:
+        """The two-sided p-value of each t."""
+        return 2 * special.stdtr(self.df_test, -abs(self.t_values))
+
+    @statistic
+    def f_value(self) -> Array:
+        """F for the hypothesis that only the constant matters: (ESS / (p - 1)) / s², or its robust form."""
+        if self._robust is None or not self.df_model:
+            return ratio(self.ess / (self.df_model or np.nan), self.sigma2)
+        return inference.wald(self, *inference.sequential_effects(self))
+
+    @statistic
+    def f_p_value(self) -> Array:
+        """The p-value of `f_value`."""
+        return special.fdtrc(self.df_model, self.df_test, self.f_value)
+
+    def conf_int(self, level: float = 0.95) -> Array:
+        """b ± t se, as a p x 2 array of lower and upper limits (p x 2 x k for k responses)."""
+        margin = inference.t_quantile(level, self.df_test) * self.se
+        return np.array([self.coef - margin, self.coef + margin]).swapaxes(0, 1)
+
+    def predict(
+        self, new: Any, interval: str | None = None, level: float = 0.95, weights: Any = None
+    ) -> "Array | DataFrame":
+        """x'b for new data: a table or dict after a formula, and otherwise rows of X.
+
+        `interval="confidence"` (for the mean) or `"prediction"` (for one new y) gives a table of fit, lower
+        and upper. `weights` are those of the new observations, 1 unless given.
+        """
+        A, index = self._design.new_rows(new)
+        if interval is None:
+            return inference.times_coef(self, A)
+        return tables.intervals(self, A, index, interval, level, weights)
+
+    def test(self, C: Any, d: Any = 0) -> FTest:
+        """The F test of Cβ = d. C has a row for each restriction, or is a dict such as {"a": 1, "b": -1}."""
+        return inference.linear_test(self, C, d)
+
+    def robust(self, kind: str = "HC3", groups: Any = None) -> "Fit":
+        """The same fit with a sandwich covariance: "HC0" to "HC3", or "cluster" with groups. See lesson 15."""
+        return Fit(self._design, self._factor, self._solution, inference.sandwich(self, kind, groups))
+
+    def anova(self, by_term: bool = True) -> "DataFrame":
+        """The ANOVA table: what each term adds to those before it, or one Regression row for them all."""
+        return tables.anova(self, by_term)
+
+    def influence(self) -> "DataFrame":
+        """Leverage, scaled residuals and the effect of leaving out each row. See lesson 11."""
+        return tables.influence_table(self)
+
+    # Likelihood (lesson 07)
+
+    @statistic
+    def loglik(self) -> Array:
+        """The greatest normal log-likelihood, -n/2 (log(2π RSS/n) + 1), plus ½ Σ log wᵢ with weights."""
+        n = self.df_resid + self.p
+        log_weights = 0 if self.weights is None else np.log(self.weights[self.weights > 0]).sum()
+        return n / 2 * (np.log(ratio(n, 2 * np.pi * self.rss)) - 1) + log_weights / 2
+
+    @statistic
+    def aic(self) -> Array:
+        """-2 loglik + 2(p + 1). As in R, σ² counts as a parameter."""
+        return -2 * self.loglik + 2 * (self.p + 1)
+
+    @statistic
+    def bic(self) -> Array:
+        """-2 loglik + (p + 1) log n."""
+        return -2 * self.loglik + (self.p + 1) * np.log(self.df_resid + self.p)

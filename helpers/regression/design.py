@@ -1,0 +1,178 @@
+"""The design: X, y and the weights as checked arrays, with the names of their rows and columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from helpers.errors import DataError
+from helpers.regression import inputs
+from helpers.regression.factor import DependentColumns, Factor
+from helpers.regression.inputs import is_labelled, listing, numbers
+from helpers.regression.precise import Array, sum_of_squares
+
+if TYPE_CHECKING:
+    from helpers.regression.formula import Formula
+
+# Between these lengths no variance or sum of squares can overflow or underflow.
+SHORTEST, LONGEST = 1e-60, 1e60
+DROP_ADVICE = 'Fill in the gaps, or pass missing="drop" to leave such rows out.'
+
+
+@dataclass
+class Design:
+    X: Array
+    y: Array
+    weights: Array | None
+    given_names: list[str] | None
+    given_responses: list[str] | str
+    index: Any = None  # the pandas labels of all the rows given, if they had any
+    kept: Array | None = None  # which of the rows given are used, if not all
+    columns: list[str] | None = None  # the labels of X, if it came as a table
+    formula: "Formula | None" = None
+
+    @property
+    def names(self) -> list[str]:
+        if self.given_names is not None:
+            return list(self.given_names)
+        ones, number = (self.X == 1).all(axis=0).tolist(), count(1)
+        first = ones.index(True) if True in ones else None
+        return ["Intercept" if j == first else f"x{next(number)}" for j in range(len(ones))]
+
+    @property
+    def responses(self) -> list[str]:
+        given = self.given_responses
+        if not isinstance(given, str):
+            return list(given)
+        return [given] if self.y.ndim == 1 else [f"{given}{j + 1}" for j in range(self.y.shape[1])]
+
+    @property
+    def rows(self) -> Any:
+        if self.index is None:
+            return np.arange(len(self.X)) if self.kept is None else np.flatnonzero(self.kept)
+        return self.index if self.kept is None else self.index[self.kept]
+
+    def settle(self, drop: bool) -> None:
+        """Drop or refuse incomplete rows, check the shapes, and make the arrays read-only."""
+        if self.y.ndim == 2 and self.y.shape[1] == 1:
+            self.y = self.y[:, 0]
+        if not (self.X.size and self.y.size):
+            raise DataError(f"There is nothing to fit: X has shape {self.X.shape} and y {self.y.shape}.")
+        if self.given_names is not None:
+            if len(self.given_names) != self.X.shape[1]:
+                raise DataError(f"X has {self.X.shape[1]} columns, but {len(self.given_names)} names.")
+            inputs.require_distinct(self.given_names)
+        arrays = [self.X, self.y] if self.weights is None else [self.X, self.y, self.weights]
+        if not all(np.isfinite(A).all() for A in arrays):
+            if drop:
+                self._keep(~np.any([np.isnan(A).reshape(len(A), -1).any(axis=1) for A in arrays], axis=0))
+            inputs.require_finite(self.X, self.names, self.rows, DROP_ADVICE)
+            inputs.require_finite(self.y, self.responses, self.rows, DROP_ADVICE)
+            if self.weights is not None:
+                inputs.require_finite(self.weights, ["The weight"], self.rows, DROP_ADVICE)
+        for A in (self.X, self.y, self.weights):
+            if A is not None:
+                A.setflags(write=False)
+
+    def _keep(self, complete: Array) -> None:
+        self.X, self.y = self.X[complete], self.y[complete]
+        self.weights = None if self.weights is None else self.weights[complete]
+        if self.kept is None:
+            self.kept = complete
+        else:
+            self.kept[np.flatnonzero(self.kept)] = complete
+
+    def factor(self) -> Factor:
+        """Factor X, or explain why b is not determined."""
+        n, p = self.X.shape
+        n = n if self.weights is None else int(np.count_nonzero(self.weights))
+        if n < p:
+            raise DataError(
+                f"{p} coefficients cannot be found from {n} usable rows: many values of b fit equally well. "
+                "Use fewer columns or more rows (lesson 12)."
+            )
+        try:
+            factor = Factor(self.X, self.weights)
+        except (DependentColumns, np.linalg.LinAlgError) as error:
+            self._require_scale(self.X)
+            raise DataError(self._dependence(*error.args)) from None
+        y_squared = sum_of_squares(factor.weigh(self.y))
+        lengths = factor.lengths.tolist() + np.sqrt(y_squared).reshape(-1).tolist()
+        if not SHORTEST < min(lengths) <= max(lengths) < LONGEST:
+            self._require_scale(self.X)
+            self._require_scale(self.y)
+        return factor
+
+    def _require_scale(self, A: Array) -> None:
+        names = self.names if A is self.X else self.responses
+        columns = A.reshape(len(A), -1).T * (1 if self.weights is None else np.sqrt(self.weights))
+        for name, length in zip(names, np.hypot.reduce(abs(columns), axis=1), strict=True):
+            if length and not SHORTEST < length < LONGEST:
+                raise DataError(
+                    f"{name}{'' if self.weights is None else ', once weighted,'} is of size {length:.0e}, "
+                    f"outside the range {SHORTEST:g} to {LONGEST:g} in which squares are safe. Change its units."
+                )
+
+    def _dependence(self, column: int, multiples: dict[int, float]) -> str:
+        names = self.names
+        if not multiples:
+            return f"{names[column]} is 0 in every row used, so it has no coefficient. Remove it (lesson 10)."
+        terms = " ".join(
+            f"{'-' if multiple < 0 else '+'} " + f"{abs(multiple):.6g} × {names[j]}".removeprefix("1 × ")
+            for j, multiple in multiples.items()
+        )
+        return (
+            f"{names[column]} = {terms.removeprefix('+ ')}, so the coefficients of "
+            f"{listing([names[j] for j in [*multiples, column]])} cannot be told apart. Remove one of these "
+            "columns, or centre any that varies only in its last digits (lesson 10)."
+        )
+
+    def new_rows(self, new: Any) -> tuple[Array, Any]:
+        """The rows of X for new data, and their labels. Labelled columns are matched by name."""
+        names, p = self.columns or self.names, self.X.shape[1]
+        if is_labelled(new) and new.ndim == 1 and set(names) <= set(map(str, new.index)):
+            new = new.to_dict()  # one row of a table
+        index = None
+        if isinstance(new, Mapping) or is_labelled(new):
+            table = inputs.as_table(new)
+            index = table.index
+            if self.formula is not None:
+                new = self.formula.new_rows(table, self)
+            elif (
+                isinstance(new, Mapping)
+                or self.given_names
+                or set(names) & set(table.columns) - {"Intercept"}
+            ):
+                if "Intercept" in names and "Intercept" not in table.columns:
+                    table = table.assign(Intercept=1.0)
+                new = np.column_stack([numbers(inputs.pick(table, name), name) for name in names])
+        A = numbers([new] if np.isscalar(new) else new, "The new data")
+        if A.ndim == 1:
+            A = A[:, None] if p == 1 else A[None, :]
+        if A.shape[1] != p:
+            wanted = "a table or dict of predictors" if self.formula else f"rows of X: {listing(names)}"
+            raise DataError(f"The new rows have {A.shape[1]} values each, but X has {p}. Give {wanted}.")
+        index = index if index is not None and len(index) == len(A) else None
+        rows = np.arange(len(A)) if index is None else index
+        inputs.require_finite(A, names, rows, "A prediction needs every predictor.")
+        return A, index
+
+
+def from_arrays(X: Any, y: Any, weights: Any, names: Sequence[str] | None, response: str | None) -> Design:
+    index = columns = None
+    responses: list[str] | str = response or "y"
+    if not (type(X) is type(y) is np.ndarray and weights is None):
+        X = inputs.as_table(X) if isinstance(X, Mapping) else X
+        index = next((values.index for values in (X, y, weights) if is_labelled(values)), None)
+        y, weights = inputs.align(y, index, "y"), inputs.align(weights, index, "weights")
+        columns, responses = inputs.column_names(X), response or inputs.column_names(y) or "y"
+    X, y = numbers(X, "X"), numbers(y, "y")
+    if X.ndim == 1:
+        X = X[:, None]
+    if len(X) != len(y):
+        raise DataError(f"X has {len(X)} rows but y has {len(y)}. Each needs one row per observation.")
+    weights = None if weights is None else inputs.read_weights(weights, len(X))
+    names = columns if names is None else [str(name) for name in names]
+    return Design(X, y, weights, names, responses, index, columns=columns)

@@ -1,0 +1,106 @@
+"""Factor X once, as X = QR with Q'Q = I. With weights, X stands for √W X. See lesson 12."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from helpers.regression import precise
+from helpers.regression.precise import EPSILON, Array
+
+# Limits on the condition number, taken here as the largest ratio of a column's length to its distance
+# from the other columns. It does not depend on the units of the columns.
+EASY = 20.0  # X'X in floats keeps 13 digits
+MODERATE = 500.0  # X R⁻¹ in floats keeps 13 digits
+CHOLESKY_FAILS = 1e6
+DEPENDENT = 1e13
+
+BLOCK_ENTRIES = 2**14
+
+
+class DependentColumns(Exception):
+    """One column is a combination of earlier ones. The arguments are its position and {position: multiple}."""
+
+
+class Factor:
+    """Holds `root` = R⁻¹, so that (X'X)⁻¹ = root root' and Q = X root."""
+
+    def __init__(self, X: Array, weights: Array | None = None) -> None:
+        self.X, self.weights = X, weights
+        self.root_weights = None if weights is None else np.sqrt(weights)
+        gram = X.T @ X if weights is None else sum(B.T @ B for B in self._weighted_blocks())
+        self.lengths = np.sqrt(gram.diagonal())
+        self._correction: Array | None = None
+        try:
+            self._set_root(_cholesky_root(gram))
+        except np.linalg.LinAlgError:
+            self.condition = np.inf
+        if not self.condition < CHOLESKY_FAILS:
+            self._set_root(self._householder_root())
+        self._first_root = self.root
+        if self.condition > EASY:
+            # Q is only nearly orthonormal, but that makes it easy to factor again.
+
+            self._correction = _cholesky_root(sum(Q.T @ Q for _, Q in self.q_blocks()))
+            self._set_root(self.root @ self._correction)
+
+    def weigh(self, A: Array, rows: slice = slice(None)) -> Array:
+        """√W A."""
+        return A if self.root_weights is None else (A.T * self.root_weights[rows]).T
+
+    def coordinates(self, A: Array) -> Array:
+        """A R⁻¹, for rows like those of X. The squared length of a row of it is a'(X'X)⁻¹a."""
+        Z = A @ self._first_root if self.condition < MODERATE else self.times(A, self._first_root)
+        return Z if self._correction is None else Z @ self._correction
+
+    def times(self, A: Array, B: Array) -> Array:
+        """A @ B for rows like those of X, right to the last digit however much cancels."""
+        result, balance = np.empty((len(A), B.shape[1])), self.balance()
+        for rows in row_blocks(A):
+            np.add(*precise.product(A[rows], B, balance), out=result[rows])
+        return result
+
+    def balance(self) -> Array:
+        return precise.power_of_two(1 / self.lengths)
+
+    def q_blocks(self) -> Iterator[tuple[slice, Array]]:
+        """Q, a few rows at a time."""
+        return ((rows, self.weigh(self.coordinates(self.X[rows]), rows)) for rows in row_blocks(self.X))
+
+    def _weighted_blocks(self) -> Iterator[Array]:
+        return (self.weigh(self.X[rows], rows) for rows in row_blocks(self.X))
+
+    def _set_root(self, root: Array) -> None:
+        self.root, self.unit_se = root, np.sqrt(np.vecdot(root, root))
+        self.condition = (self.unit_se * self.lengths).max()
+
+    def _householder_root(self) -> Array:
+        R = triangle(self._weighted_blocks())
+        floor = np.where(self.lengths > 0, EPSILON * self.lengths / 100, 1)
+        np.fill_diagonal(R, np.where(abs(R.diagonal()) > floor, R.diagonal(), floor))
+        root = np.linalg.inv(R)
+        # Column j of root combines the first j columns of X into a vector of length 1.
+        # It takes huge multiples only if those columns all but cancel.
+        shares = abs(root) * self.lengths[:, None]
+        for j in np.flatnonzero(~(shares.max(axis=0) < DEPENDENT) | (self.lengths == 0))[:1]:
+            involved = np.flatnonzero(shares[:j, j] > 1e-11 * shares[:, j].max())
+            raise DependentColumns(j, {i: -root[i, j] / root[j, j] for i in involved})
+        return root
+
+
+def row_blocks(A: Array) -> list[slice]:
+    """Runs of rows that fit in the processor's cache, so that no step needs a second copy of X."""
+    n, p = A.shape
+    step = max(BLOCK_ENTRIES // p, 4 * p)
+    return [slice(start, start + step) for start in range(0, n, step)]
+
+
+def triangle(blocks: Iterable[Array]) -> Array:
+    """The R in the QR factorization of the blocks, stacked one above another."""
+    R = None
+    for block in blocks:
+        R = np.linalg.qr(block if R is None else np.concatenate([R, block], axis=-2), mode="r")
+    return np.asarray(R)
+
+
+def _cholesky_root(gram: Array) -> Array:
+    return np.linalg.inv(np.linalg.cholesky(gram, upper=True))

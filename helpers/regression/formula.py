@@ -1,0 +1,248 @@
+"""Build X and y from a formula with formulaic, guarding the places where it would go wrong in silence."""
+
+import builtins
+import re
+import warnings
+from collections import ChainMap
+from collections.abc import Mapping
+from copy import deepcopy
+from types import FrameType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic.errors import FormulaicError
+from formulaic.materializers import PandasMaterializer
+from formulaic.transforms import TRANSFORMS
+
+from helpers.errors import DataError
+from helpers.regression import inputs
+from helpers.regression.design import DROP_ADVICE, Design
+from helpers.regression.inputs import listing
+from helpers.regression.precise import Array
+from helpers.regression.terms import alias, parse, restore
+
+MOST_LEVELS = 2000
+NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
+FUNCTIONS = TRANSFORMS | {"sqrt": np.sqrt, "abs": np.abs, "exp10": lambda x: 10.0**x}
+# Functions whose value in one row needs no other row, or that remember what they needed.
+ROW_BY_ROW = {"I", "C", "center", "scale", "standardize", "poly", "bs", "cr", "cs", "cc"}
+
+
+class Formula:
+    """What a fit remembers of its formula, so that it can build rows of X for new data."""
+
+    spec: Any  # formulaic's record of the levels, means and knots
+    terms: list[str]  # the term behind each column of X
+    frame: pd.DataFrame  # the columns from which X was built
+    predictors: list[str]
+
+    def __init__(self, text: str, table: pd.DataFrame) -> None:
+        self.text = text
+        self.table = table.copy(deep=pd.__version__.startswith("2."))  # Later versions copy on write.
+        self.left, self.right = parse(text, tuple(table.columns) if "." in text else ())
+        self.context: dict[str, Any] = {}
+        self.borrowed: list[str] = []
+        self.row_by_row = True
+
+    def gather(self, variables: Mapping[str, Any]) -> dict[str, pd.Series]:
+        """Find every name: in the table, or else among the caller's variables, of which copies are kept."""
+        columns, table = {}, self.table
+        for call in self.left.calls | self.right.calls:
+            name = call.partition(".")[0]
+            # The caller's C and I are likely to be matrices.
+            own = name not in ("C", "I") and callable(variables.get(name))
+            function = variables[name] if own else FUNCTIONS.get(name)
+            if function is not None:
+                self.context[name] = function
+            if name == "np":
+                function = getattr(np, call[3:], None)
+            self.row_by_row &= isinstance(function, np.ufunc) or (call in ROW_BY_ROW and not own)
+        for name in self.left.uses | self.right.uses:
+            uses, value = self.uses(name), variables.get(name)
+            if name in table.columns:
+                columns[name] = inputs.pick(table, name)
+            elif name in self.context or value is None:
+                if "term" in uses or not (name in FUNCTIONS or hasattr(builtins, name)):
+                    inputs.pick(table, name)
+            elif not isinstance(value, list | tuple | np.ndarray | pd.Series | pd.DataFrame | pd.Categorical):
+                self.context[name] = deepcopy(value) if isinstance(value, dict | set) else value
+            elif uses != {"option"} and np.shape(value) == (len(table),):
+                value = inputs.align(value, table.index, name)
+                columns[name] = pd.Series(value, table.index, copy=True)
+                self.borrowed.append(name)
+            else:
+                self.context[name] = deepcopy(value)
+                self.row_by_row &= uses == {"option"}
+        return columns
+
+    def uses(self, name: str) -> set[str]:
+        return self.left.uses.get(name, set()) | self.right.uses.get(name, set())
+
+    def evaluate(self, spec: Any, frame: pd.DataFrame) -> tuple[Array, Any]:
+        """The matrix for one side, with NaN in any row that has no category, and formulaic's record of it."""
+        materializer = PandasMaterializer(frame, context=self.context)
+        try:
+            with warnings.catch_warnings(action="ignore"):  # What it warns of is refused below.
+                matrix = materializer.get_model_matrix(spec, output="numpy", na_action="ignore")
+        except (FormulaicError, ValueError, TypeError) as error:
+            hint = " A power is written **, not ^." if "^" in self.text else ""
+            raise DataError(
+                f"The formula {self.text!r} cannot be worked out: {restore(str(error))}{hint}"
+            ) from None
+        A, spec = matrix.__wrapped__, matrix.model_spec
+        A = A if A.dtype == float else inputs.numbers(A, f"A term of {self.text!r}")
+        if len(A) != len(frame):
+            raise DataError(f"A term of {self.text!r} has {len(A)} rows, but the table has {len(frame)}.")
+        for code, factor in materializer.factor_cache.items():
+            name, values = restore(code), factor.values.__wrapped__
+            if inputs.is_labelled(values) and not values.index.equals(frame.index):
+                raise DataError(f"The rows of {name} are not those of the table. Make it a column first.")
+            if (levels := _levels(spec, code)) is not None:
+                values = pd.Series(values)
+                unmatched = ~values.isin(levels).to_numpy()
+                if unmatched.any():
+                    if unknown := list(values[unmatched].dropna().unique()):
+                        raise DataError(
+                            f"{name} has {listing(unknown, 'level')}, but the model knows only {listing(levels)}."
+                        )
+                    A[unmatched] = np.nan
+        return A, spec
+
+    def new_rows(self, table: pd.DataFrame, design: Design) -> Array:
+        columns = {name: inputs.pick(table, name) for name in self.predictors}
+        _require_complete(columns, "A prediction needs every predictor.")
+        for name, column in columns.items():
+            # A column is read as it was in the fit, whatever type it has now.
+            kind = self.frame[alias(name)].dtype.kind
+            if kind == "f":
+                columns[name] = pd.Series(inputs.numbers(column, name), table.index)
+            elif kind == "O":
+                columns[name] = column.astype(object)
+        frame = _frame(columns, table.index)
+        A, _ = self.evaluate(self.spec, frame)
+        if not self.row_by_row:
+            # If each row depends on itself alone, putting the old and new rows together changes neither.
+            both, _ = self.evaluate(self.spec, pd.concat([self.frame, frame], ignore_index=True))
+            old, new = np.split(both, [len(self.frame)])
+            old = old if len(old) == len(design.X) else old[design.kept]
+            tolerance = 1e-12 * abs(design.X).max(axis=0)
+            changed = ~np.isclose(np.vstack([old, new]), np.vstack([design.X, A]), 1e-12, tolerance, True)
+            if changed.any():
+                raise DataError(
+                    f"{self.terms[changed.any(axis=0).argmax()]} depends on the other rows, so it would mean "
+                    "something else for new data. Use center(x) or scale(x), or make it a column first."
+                )
+        return A
+
+
+def from_formula(text: str, table: Any, weights: Any, drop: bool, caller: FrameType) -> Design:
+    table = inputs.as_table(table)
+    formula = Formula(text, table)
+    columns = formula.gather(_variables(caller))
+    if weights is not None:
+        weights = inputs.pick(table, weights) if isinstance(weights, str) else weights
+        weights = inputs.read_weights(inputs.align(weights, table.index, "weights"), len(table))
+
+    complete = np.ones(len(table), dtype=bool) if weights is None or not drop else ~np.isnan(weights)
+    if drop:
+        for column in columns.values():
+            complete &= column.notna().to_numpy()
+    else:
+        _require_complete(columns, DROP_ADVICE)
+    if not complete.any():
+        raise DataError("There is nothing to fit: the table has no complete rows.")
+    # A term such as lag(x) must see the gaps, so then the rows are dropped afterwards.
+    early = formula.row_by_row and not complete.all()
+    columns = {
+        name: _tidy(c[complete] if early else c, name, formula.uses(name)) for name, c in columns.items()
+    }
+    frame = _frame(columns, table.index[complete] if early else table.index)
+
+    y, responses = formula.evaluate(formula.left.terms, frame)
+    X, spec = formula.evaluate(formula.right.terms, frame)
+    _require_usable_categories(responses, spec)
+    formula.spec, formula.predictors = spec, [name for name in formula.right.uses if name in columns]
+    formula.terms = [restore(str(part.term)) for part in spec.structure for _ in part.columns]
+    formula.frame = frame.copy(deep=pd.__version__.startswith("2."))
+    if not early and not complete.all():
+        X, y = X[complete], y[complete]
+    names, responses = ([restore(name) for name in side.column_names] for side in (spec, responses))
+    design = Design(X, y, weights, names, responses, table.index, formula=formula)
+    if not complete.all():
+        design.kept, design.weights = complete, None if weights is None else weights[complete]
+    if formula.row_by_row:
+        advice = "The data there are complete, so look for the log or root of a negative number, or 0/0."
+        inputs.require_finite(y, design.responses, design.rows, advice)
+        inputs.require_finite(X, design.names, design.rows, advice)
+    return design
+
+
+def _variables(caller: FrameType) -> Mapping[str, Any]:
+    scopes = [caller.f_locals]
+    while caller.f_code.co_name in ("<listcomp>", "<dictcomp>", "<genexpr>") and caller.f_back:
+        caller = caller.f_back  # A comprehension has its own frame, inside the one that the user sees.
+        scopes.append(caller.f_locals)
+    return ChainMap(*scopes, caller.f_globals)
+
+
+def _frame(columns: dict[str, pd.Series], index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({alias(name): column for name, column in columns.items()}, index, copy=False)
+
+
+def _tidy(column: pd.Series, name: str, uses: set[str]) -> pd.Series:
+    """Numbers as floats, which cannot wrap around as integers do, and text in a form that formulaic knows."""
+    if column.dtype == object:
+        held = pd.api.types.infer_dtype(column)
+        if held in ("integer", "floating", "mixed-integer-float", "decimal", "boolean"):
+            column = pd.Series(inputs.numbers(column, name), column.index)
+        elif held == "date":
+            column = pd.to_datetime(column)
+    kind = column.dtype.kind
+    if "term" in uses and kind in inputs.NOT_NUMBERS:
+        raise DataError(f"{name} holds {inputs.NOT_NUMBERS[kind]}.")
+    if "category" in uses or ("term" in uses and kind == "O"):
+        levels = column.unique()
+        if "term" in uses and kind == "O" and column.dtype != "category":
+            _require_words(column, name, levels)
+        if len(levels) > MOST_LEVELS:
+            raise DataError(f"{name} has {len(levels):,} levels, and the limit is {MOST_LEVELS:,}.")
+    if column.dtype == "category":
+        return column.cat.remove_unused_categories()
+    if kind in "fiub" and uses - {"category"} and "logic" not in uses and column.dtype != float:
+        return pd.Series(inputs.numbers(column, name), column.index)
+    return column.astype(object) if kind == "O" else column
+
+
+def _require_words(column: pd.Series, name: str, levels: Any) -> None:
+    """Refuse a column of numbers that became text, since it would turn into a dummy for each value."""
+    numeric = [level for level in levels if NUMBER.fullmatch(str(level))]
+    if numeric and (is_number := column.isin(numeric)).mean() >= 0.5:
+        words = column[~is_number]
+        cause = f"{words.iloc[0]!r} in {listing(words.index[:1], 'row')}" if len(words) else "them as text"
+        raise DataError(
+            f"{name} looks like numbers, but holds {cause}. Mend it, or write C({name}) for categories."
+        )
+
+
+def _require_complete(columns: dict[str, pd.Series], advice: str) -> None:
+    for name, column in columns.items():
+        if (gaps := pd.isna(column.array)).any():
+            raise DataError(f"{name} is missing in {listing(column.index[gaps], 'row')}. {advice}")
+
+
+def _require_usable_categories(responses: Any, spec: Any) -> None:
+    for name in responses.encoder_state:
+        if _levels(responses, name) is not None:
+            raise DataError(
+                f"The response {restore(name)} holds categories, and least squares needs numbers (lesson 20)."
+            )
+    for part in spec.structure:
+        if not part.columns:
+            raise DataError(
+                f"{restore(str(part.term))} adds no column to X: it has only one level in the rows used."
+            )
+
+
+def _levels(spec: Any, name: str) -> list[Any] | None:
+    return spec.encoder_state.get(name, (None, {}))[1].get("categories")

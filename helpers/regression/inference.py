@@ -1,0 +1,203 @@
+"""Robust covariances and F tests.
+
+Both work with z = Rb, the coefficients of the orthonormal columns Q. Under constant variance Var(z) is
+simply σ²I, and no badly conditioned matrix has to be inverted. A combination a'b is (a'R⁻¹)z.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import special
+
+from helpers.errors import DataError
+from helpers.regression import inputs
+from helpers.regression.factor import DependentColumns, Factor, triangle
+from helpers.regression.precise import Array, sum_of_squares
+
+if TYPE_CHECKING:
+    from helpers.regression.fit import Fit
+
+NEGLIGIBLE = 1e-12  # a robust standard error this far below the others is rounding noise
+
+
+@dataclass(frozen=True)
+class Covariance:
+    name: str
+    spread: Array  # Var(z) = spread' spread, with a first axis for the responses if there are several
+    df: int
+
+
+@dataclass(frozen=True)
+class FTest:
+    """The result of testing Cβ = d. As an array it is [f_value, p_value]."""
+
+    f_value: Array
+    p_value: Array
+    df: tuple[int, int]
+    covariance: str
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array([self.f_value, self.p_value], dtype=dtype)
+
+    def __repr__(self) -> str:
+        f, p = (
+            np.array2string(np.asarray(value), formatter={"float": "{:.5g}".format}, threshold=10)
+            for value in (self.f_value, self.p_value)
+        )
+        why = ": undefined, as Cb has no usable variance" if np.isnan(self.f_value).all() else ""
+        return f"F({self.df[0]}, {self.df[1]}) = {f}, p = {p} ({self.covariance} covariance){why}"
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """top / bottom, or NaN where bottom is 0."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+@lru_cache(maxsize=256)
+def _t_quantile(level: float, df: int) -> float:
+    return -special.stdtrit(df, (1 - level) / 2)
+
+
+def t_quantile(level: float, df: int) -> float:
+    """How many standard errors a two-sided interval reaches on each side."""
+    if not 0 < level < 1:
+        raise DataError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    return _t_quantile(float(level), df)
+
+
+def times_coef(fit: Fit, A: Array) -> Array:
+    """Ab, using the extra digits of b if the fit needed them."""
+    low = fit._solution.coef_low
+    if low is None:
+        return A @ fit.coef
+    return fit._factor.times(A, fit.coef.reshape(fit.p, -1)).reshape(len(A), *low.shape[1:]) + A @ low
+
+
+def standard_errors(fit: Fit, U: Array) -> Array:
+    """The standard error of u'z, for each row u of U."""
+    lengths = np.sqrt(sum_of_squares(U.T))
+    if fit._robust is None:
+        return np.multiply.outer(lengths, fit.sigma)
+    spread = fit._robust.spread
+    se = np.linalg.norm(spread @ U.T, axis=-2).T
+    return se * (se > NEGLIGIBLE * np.multiply.outer(lengths, fit.sigma))
+
+
+def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
+    """Var(z) = Σ sᵢsᵢ', where sᵢ = qᵢeᵢ is the score of a row, or the sum of the scores of a cluster."""
+    if kind not in ("HC0", "HC1", "HC2", "HC3", "cluster"):
+        raise DataError(f'The covariance must be "HC0", "HC1", "HC2", "HC3" or "cluster", not {kind!r}.')
+    if (kind == "cluster") != (groups is not None):
+        raise DataError('"cluster" and groups go together: fit.robust("cluster", groups=g).')
+    e, df = fit._factor.weigh(fit.residuals).T, fit.df_resid
+    n, per_df = df + fit.p, 1 / (df or np.nan)
+    if kind in ("HC2", "HC3"):
+        e = ratio(e, fit._one_minus_leverage ** (0.5 if kind == "HC2" else 1))
+    scores = ((rows, Q * e[..., rows, None]) for rows, Q in fit._factor.q_blocks())
+    if kind != "cluster":
+        scale = n * per_df if kind == "HC1" or not df else 1
+        return Covariance(kind, triangle(block for _, block in scores) * np.sqrt(scale), df)
+
+    codes = _cluster_codes(fit, groups)
+    count = np.count_nonzero(np.bincount(codes, fit.weights))
+    if count < 2:
+        raise DataError("All the rows are in one cluster, and a variance needs at least two (lesson 15).")
+    sums = np.zeros((codes.max() + 1, *e.shape[:-1], fit.p))
+    for rows, block in scores:
+        np.add.at(sums, codes[rows], block.swapaxes(0, -2))
+    scale = count / (count - 1) * (n - 1) * per_df
+    return Covariance("cluster", triangle([sums.swapaxes(0, -2)]) * np.sqrt(scale), int(count) - 1)
+
+
+def _cluster_codes(fit: Fit, groups: Any) -> Array:
+    """Number the clusters from 0. `groups` may cover all the rows given to ols, or only those used."""
+    import pandas as pd
+
+    design = fit._design
+    if isinstance(groups, str) and design.formula is not None:
+        groups = inputs.pick(design.formula.table, groups)
+    if not inputs.is_labelled(groups) and not np.ma.isMaskedArray(groups):
+        groups = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
+    given = fit.n if design.kept is None else len(design.kept)
+    if groups.shape not in ((fit.n,), (given,)):
+        raise DataError(
+            f"groups must hold one label for each of the {fit.n} rows, but has shape {groups.shape}."
+        )
+    if design.index is not None:
+        groups = inputs.align(groups, design.index if len(groups) == given else fit.rows, "groups")
+    groups = pd.Series(groups)
+    codes = pd.factorize(groups if len(groups) == fit.n else groups[design.kept])[0]
+    if (codes < 0).any():
+        raise DataError(f"groups is missing in {inputs.listing(fit.rows[codes < 0], 'row')}.")
+    return codes
+
+
+def sequential_effects(fit: Fit) -> tuple[Array, Array]:
+    """For each column but the constant: its direction in z, net of the constant and the columns before it,
+    and how far ŷ reaches in that direction. The squares of these effects add up to ESS.
+    """
+    explained, j = fit._explained(), fit._constant_column
+    z = sum(Q.T @ explained[rows] for rows, Q in fit._factor.q_blocks())
+    directions = np.eye(fit.p)
+    if j:
+        reordered = Factor(np.column_stack([np.ones(fit.n), np.delete(fit.X, j, axis=1)]), fit.weights)
+        pairs = zip(reordered.q_blocks(), fit._factor.q_blocks(), strict=True)
+        directions = sum(new.T @ old for (_, new), (_, old) in pairs)
+    directions = directions[int(fit.has_constant) :]
+    return directions, directions @ z * (fit.ess > 0)
+
+
+def wald(fit: Fit, directions: Array, effects: Array) -> Array:
+    """F = u' Var(u)⁻¹ u / q, for q effects u along orthonormal directions in z."""
+    q = len(directions)
+    if fit._robust is None:
+        return ratio(sum_of_squares(effects) / q, fit.sigma2)
+    half = np.nan_to_num(fit._robust.spread @ directions.T)
+    if half.shape[-2] < q:
+        return fit.rss * np.nan
+    _, sizes, axes = np.linalg.svd(half, full_matrices=False)
+    sizes *= sizes > NEGLIGIBLE * fit.sigma[..., None]
+    return sum_of_squares(ratio(np.vecdot(axes, effects.T[..., None, :]), sizes).T) / q
+
+
+def linear_test(fit: Fit, C: Any, d: Any) -> FTest:
+    """F = (Cb - d)' [C Var(b) C']⁻¹ (Cb - d) / q. See lesson 08."""
+    if inputs.is_labelled(C) and C.ndim == 2:
+        d = inputs.align(d, C.index, "d")
+    C = np.atleast_2d(inputs.numbers(_by_name(C, fit.names), "C"))
+    q = len(C)
+    if C.shape[1] != fit.p or not q:
+        raise DataError(f"C needs a column for each of {inputs.listing(fit.names)}, but has shape {C.shape}.")
+    d = inputs.numbers(np.full(q, d) if np.ndim(d) == 0 else d, "d")
+    if d.shape not in ((q,), (q, 1), (q, *fit.y.shape[1:])):
+        raise DataError(f"d needs one number for each of the {q} rows of C, but has shape {d.shape}.")
+    if not (np.isfinite(C).all() and np.isfinite(d).all()):
+        raise DataError("C and d must hold finite numbers, with none missing.")
+    U = fit._factor.coordinates(C)
+    try:
+        if q > fit.p:
+            raise DependentColumns
+        with np.errstate(all="ignore"):
+            restrictions = Factor(U.T)
+    except DependentColumns:
+        raise DataError("A row of C is zero or follows from the others. Remove it (lesson 08).") from None
+    gap = times_coef(fit, C) - (d.reshape(q) if fit.y.ndim == 1 else d.reshape(q, -1))
+    f_value = wald(fit, restrictions.coordinates(U.T).T, restrictions.root.T @ gap)
+    covariance = "classical" if fit._robust is None else fit._robust.name
+    return FTest(f_value, special.fdtrc(q, fit.df_test, f_value), (q, fit.df_test), covariance)
+
+
+def _by_name(C: Any, names: list[str]) -> Any:
+    """Put labelled restrictions in the order of the coefficients, with 0 for any that is not mentioned."""
+    if not (isinstance(C, Mapping) or inputs.is_labelled(C)):
+        return C
+    table = inputs.as_table(C.to_frame().T if inputs.is_labelled(C) and C.ndim == 1 else C)
+    inputs.require_distinct(list(table.columns))
+    if unknown := [name for name in table.columns if name not in names]:
+        raise DataError(f"C mentions {inputs.listing(unknown)}, but the fit has {inputs.listing(names)}.")
+    return table.reindex(columns=names, fill_value=0)

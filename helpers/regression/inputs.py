@@ -1,0 +1,149 @@
+"""Turn what the caller gave into float arrays whose rows belong together, or say why that cannot be done."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from helpers.errors import DataError
+from helpers.regression.precise import Array
+
+NOT_NUMBERS = {
+    "c": "complex numbers. Use the real and imaginary parts as separate columns",
+    "M": "dates. Turn them into numbers first, such as days since the first date",
+    "m": "durations. Turn them into numbers first, such as days",
+}
+CATEGORIES = 'text or categories. For categories use a formula, such as ols("y ~ x + C(g)", table)'
+
+
+def numbers(values: Any, what: str) -> Array:
+    """A new float64 array of one or two dimensions, with NaN for whatever is missing."""
+    if type(values) is not np.ndarray:
+        if np.ma.isMaskedArray(values):
+            return np.where(np.ma.getmaskarray(values), np.nan, numbers(values.data, what))
+        if is_labelled(values):
+            return _pandas_numbers(values, what)
+        try:
+            values = np.asarray(values)
+        except ValueError:
+            raise DataError(f"The rows of {what} are not all of the same length.") from None
+    if values.ndim not in (1, 2):
+        raise DataError(f"{what} must be a vector or a matrix: a list, a NumPy array or a pandas table.")
+    if values.dtype.kind in "fiub":
+        return values.astype(float)
+    if values.dtype.kind == "O":
+        return np.array([_number(value, what) for value in values.flat]).reshape(values.shape)
+    raise DataError(f"{what} holds {NOT_NUMBERS.get(values.dtype.kind, CATEGORIES)}.")
+
+
+def _pandas_numbers(values: Any, what: str) -> Array:
+    table = values.to_frame(what) if values.ndim == 1 and values.dtype.kind not in "fiub" else values
+    if table.ndim == 1 or all(dtype.kind in "fiub" for dtype in table.dtypes):
+        return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    columns = []
+    for name, column in table.items():
+        if column.dtype == "category":
+            raise DataError(f"{name} holds {CATEGORIES}.")
+        columns.append(numbers(column.to_numpy(), str(name)))
+    return np.column_stack(columns).reshape(values.shape)
+
+
+def _number(value: Any, what: str) -> float:
+    if value is None or type(value).__name__ == "NAType":
+        return np.nan
+    if not isinstance(value, str | bytes | complex | np.datetime64 | np.timedelta64):
+        try:
+            return float(value)
+        except (TypeError, OverflowError):
+            pass
+    hint = "" if isinstance(value, Number) else ' For categories use a formula, such as "y ~ x + C(g)".'
+    raise DataError(f"{what} holds {value!r}, which is not a real number.{hint}")
+
+
+def is_labelled(values: Any) -> bool:
+    """Whether this is a pandas Series or DataFrame, found without importing pandas."""
+    return hasattr(values, "iloc")
+
+
+def column_names(values: Any) -> list[str] | None:
+    if hasattr(values, "columns"):
+        return [str(name) for name in values.columns]
+    return [str(values.name)] if is_labelled(values) and values.name is not None else None
+
+
+def align(values: Any, index: Any, what: str) -> Any:
+    """Put labelled values in the order of `index`. Values without labels go by position."""
+    if index is None or not is_labelled(values) or values.index.equals(index):
+        return values
+    if not (index.is_unique and values.index.is_unique):
+        raise DataError(
+            f"The row labels of {what} differ from those of the other data, and some are repeated, so the "
+            "rows cannot be paired. To pair them by position, pass .to_numpy()."
+        )
+    if unmatched := list(index.symmetric_difference(values.index, sort=False)):
+        raise DataError(
+            f"The row labels of {what} differ from those of the other data: only one of them has "
+            f"{listing(unmatched, 'row')}. Take both from one table, or pass .to_numpy() to pair by position."
+        )
+    return values.reindex(index)
+
+
+def read_weights(weights: Any, n: int) -> Array:
+    w = numbers(weights, "weights")
+    if w.shape not in ((n,), (n, 1)):
+        raise DataError(f"weights must hold one number for each of the {n} rows, but has shape {w.shape}.")
+    if (w < 0).any():
+        raise DataError(f"A weight cannot be negative, and one of these is {np.nanmin(w):g}.")
+    return w.reshape(n)
+
+
+def as_table(table: Any) -> Any:
+    """A DataFrame, from a DataFrame or a dict of columns. A dict of single values is one row."""
+    import pandas as pd
+
+    if isinstance(table, pd.Series):
+        table = table.to_frame() if isinstance(table.name, str) else table.to_dict()
+    if isinstance(table, Mapping) and all(np.isscalar(value) for value in table.values()):
+        table = [table]
+    try:
+        table = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    except (ValueError, TypeError) as error:
+        raise DataError(f"The data must be a table, or a dict of equally long columns: {error}") from None
+    return table if all(type(name) is str for name in table.columns) else table.rename(columns=str)
+
+
+def pick(table: Any, name: str) -> Any:
+    """The one column of this name."""
+    if name not in table.columns:
+        raise DataError(f"The table has no column {name}. It has {listing(table.columns, most=20)}.")
+    column = table[name]
+    if column.ndim > 1:
+        require_distinct([name, name])
+    return column
+
+
+def require_distinct(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        raise DataError(f"More than one column is called {Counter(names).most_common(1)[0][0]}. Rename one.")
+
+
+def require_finite(A: Array, names: list[str], rows: Any, advice: str) -> None:
+    """Refuse the first column that holds NaN or infinity. `advice` is the way out for NaN."""
+    if np.isfinite(A).all():
+        return
+    for name, column in zip(names, A.reshape(len(A), -1).T, strict=True):
+        if np.isinf(column).any():
+            where = listing(rows[np.isinf(column)], "row")
+            raise DataError(f"{name} is infinite in {where}. Look for a division by 0 or the log of 0.")
+        if np.isnan(column).any():
+            raise DataError(f"{name} is missing in {listing(rows[np.isnan(column)], 'row')}. {advice}")
+
+
+def listing(items: Iterable[Any], noun: str = "", most: int = 5) -> str:
+    """Such as "rows 2, 5 and 7"."""
+    items = list(items)
+    words = [str(item) for item in items[:most]] + [f"{len(items) - most:,} more"] * (len(items) > most)
+    text = " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "none"
+    return f"{noun}{'s' * (len(items) > 1)} {text}" if noun else text

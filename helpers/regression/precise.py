@@ -1,0 +1,56 @@
+"""Arithmetic with about 30 digits, in which a number is the sum of two floats: (high, low)."""
+
+import numpy as np
+
+Array = np.ndarray
+Pair = tuple[Array, Array]
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def add(a: Array, b: Array) -> Pair:
+    """a + b as the rounded sum and the part that rounding lost."""
+    total = a + b
+    share = total - a
+    return total, (a - (total - share)) + (b - share)
+
+
+def multiply(a: Array, b: Array) -> Pair:
+    """a * b, entry by entry."""
+    (a1, a2), (b1, b2) = _split(a, abs(a)), _split(b, abs(b))
+    return add(a1 * b1, a1 * b2 + a2 * b)
+
+
+def product(A: Array, B: Array, balance: Array) -> Pair:
+    """A @ B, where `balance` holds powers of two that bring the columns of A to a like size.
+
+    Each matrix is cut into slices with so few digits that the leading products are free of rounding.
+    """
+    At, B = np.multiply(A.T, balance[:, None], order="C"), B / balance[:, None]
+    (A1, A_rest), (B1, B_rest) = _slice(At), _slice(B)
+    (A2, A3), (B2, B3) = _slice(A_rest), _slice(B_rest)
+    middle, lost = add(A1.T @ B2, A2.T @ B1)
+    high, low = add(A1.T @ B1, middle)
+    return high, low + lost + (A1.T @ B3 + A3.T @ B1 + A_rest.T @ B_rest)
+
+
+def power_of_two(size: Array) -> Array:
+    """A power of two near `size`. Scaling by one loses no digits."""
+    return np.ldexp(1.0, np.frexp(size)[1])
+
+
+def sum_of_squares(A: Array) -> Array:
+    """a'a for a vector, or for each column of a matrix."""
+    return A @ A if A.ndim == 1 else np.einsum("i...,i...->...", A, A)
+
+
+def _slice(A: Array) -> Pair:
+    return _split(A, np.sqrt(sum_of_squares(A)))
+
+
+def _split(a: Array, size: Array) -> Pair:
+    """The first 26 bits of a, counting down from `size`, and the rest."""
+    anchor = size * 2.0**27
+    top = a + anchor
+    top -= anchor
+    return top, a - top
