@@ -33,7 +33,7 @@ def load(name: str | None = None) -> pd.DataFrame:
         sets = pd.DataFrame.from_dict(catalogue(), orient="index")
         return sets[["rows", "summary"]].rename_axis("name")
     _entry(name)
-    return pd.read_csv(FOLDER / "sets" / f"{name}.csv", encoding="utf-8", float_precision="round_trip")
+    return pd.read_csv(FOLDER / "sets" / f"{name}.csv", encoding="utf-8")
 
 
 class Description(str):
