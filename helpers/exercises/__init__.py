@@ -1,0 +1,53 @@
+"""Exercises that answer back. Students call check, hint, solution and progress; see docs/exercises.md."""
+
+from helpers.exercises.algebra import derivation
+from helpers.exercises.catalogue import exercises_of, find
+from helpers.exercises.choices import find_mistake, predict
+from helpers.exercises.feedback import Feedback, Note
+from helpers.exercises.numeric import function, number, random_regression
+
+__all__ = [
+    "check",
+    "derivation",
+    "find_mistake",
+    "function",
+    "hint",
+    "number",
+    "predict",
+    "progress",
+    "random_regression",
+    "solution",
+]
+
+
+def check(name: str, answer: object) -> Feedback:
+    """Say whether an answer is correct and, if it is not yet, what seems to have gone wrong."""
+    exercise = find(name)
+    feedback = exercise.judge(answer)
+    exercise.solved |= feedback.passed
+    return feedback
+
+
+def hint(name: str) -> Note:
+    """Show one more hint each time, below those already seen."""
+    exercise = find(name)
+    total = len(exercise.hints)
+    exercise.hints_seen = seen = min(exercise.hints_seen + 1, total)
+    more = "Run this again for another." if seen < total else f'`solution("{name}")` shows the answer.'
+    title = f"hint {seen} of {total}" if total else "no hints for this one"
+    return Note(title, "\n\n".join([*exercise.hints[:seen], more]))
+
+
+def solution(name: str) -> Note:
+    """Show the worked solution: the code that `check` compares with, and why it is right."""
+    exercise = find(name)
+    return Note(f"solution of {name}", exercise.explanation, exercise.source)
+
+
+def progress(lesson: str | int) -> Note:
+    """Show which exercises of a lesson, such as "04", have been solved since the kernel started."""
+    exercises = exercises_of(lesson)
+    rows = [
+        f"- {'✓' if e.solved else '○'} `{e.name}`: {'solved' if e.solved else 'to do'}" for e in exercises
+    ]
+    return Note(f"{sum(e.solved for e in exercises)} of {len(exercises)} solved", "\n".join(rows))

@@ -1,0 +1,80 @@
+"""Runs a student's function and watches what it does."""
+
+import ast
+import copy
+import dis
+import io
+import linecache
+import traceback
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from numbers import Number
+from types import CodeType
+from typing import Any
+
+from helpers.exercises.diagnoses import agree, as_array
+from helpers.exercises.exercise import Code, parse
+
+
+@dataclass
+class Call:
+    result: Any = None
+    printed: str = ""
+    error: Exception | None = None
+    changed: str = ""  # the name of an argument that the function altered
+
+
+def call(code: Code, arguments: dict[str, Any]) -> Call:
+    copies, outcome = copy.deepcopy(arguments), Call()
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            outcome.result = code(*copies.values())
+        except Exception as error:
+            outcome.error = error
+    outcome.printed = printed.getvalue()[:2000]
+    for name, before in arguments.items():
+        if as_array(before) is not None and not agree(copies[name], before):
+            outcome.changed = name
+    return outcome
+
+
+def at_own_line(error: Exception, code: Code) -> str:
+    """The error, under the last line of the student's own code that led to it."""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is getattr(code, "__globals__", None):
+            text = linecache.getline(frame.f_code.co_filename, line).strip()
+            place = f"line {line}, in {frame.f_code.co_name}:\n    {text}\n"
+    return f"{place}{type(error).__name__}: {error}"
+
+
+def has_gap(code: Code) -> bool:
+    """Whether `...` still stands for part of an expression, as in `return X @ ...`."""
+    try:
+        nodes = list(ast.walk(parse(code)[1]))
+    except (OSError, TypeError, SyntaxError):
+        return False
+    harmless: list[ast.AST] = [node.value for node in nodes if isinstance(node, ast.Expr)]
+    harmless += [part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)]
+    return any(
+        isinstance(node, ast.Constant) and node.value is ... and node not in harmless for node in nodes
+    )
+
+
+def notebook_data(code: Code) -> list[str]:
+    """The numbers, arrays and tables that a function takes from outside instead of from its arguments."""
+    if not hasattr(code, "__code__"):
+        return []
+    outside = {name: code.__globals__.get(name) for name in _global_names(code.__code__)}
+    return [
+        name for name, value in outside.items() if isinstance(value, Number) or hasattr(type(value), "shape")
+    ]
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL":
+            yield instruction.argval
+        elif isinstance(instruction.argval, CodeType):
+            yield from _global_names(instruction.argval)

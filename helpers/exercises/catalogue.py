@@ -1,0 +1,69 @@
+"""Finds an exercise by its name, importing only the lesson that defines it."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from helpers.exercises import lessons
+from helpers.exercises.exercise import Code, Exercise, Worked
+
+_DEFINITION = re.compile(
+    r'^(?:@function|@number|@derivation|predict|find_mistake)\(\s*"([^"]+)"', re.MULTILINE
+)
+_defined: dict[str, Exercise] = {}
+
+
+@cache
+def course() -> dict[str, str]:
+    """The module of each exercise in the course, read from the files without running them."""
+    return {
+        name: f"{lessons.__name__}.{path.stem}"
+        for path in sorted(Path(lessons.__path__[0]).glob("lesson_*.py"))
+        for name in _DEFINITION.findall(path.read_text(encoding="utf-8"))
+    }
+
+
+def register(exercise: Exercise) -> Exercise:
+    name = exercise.name
+    owner = _defined[name].module if name in _defined else course().get(name, exercise.module)
+    if owner != exercise.module:
+        raise ValueError(f"{owner} already has an exercise called {name!r}. Choose another name.")
+    if not exercise.wrong:
+        raise ValueError(f"{name!r} needs at least one wrong answer with its diagnosis.")
+    if isinstance(exercise, Worked) and not exercise.explanation:
+        raise ValueError(f"The solution of {name!r} needs a docstring that explains it.")
+    if isinstance(exercise.hints, str):
+        exercise.hints = [exercise.hints]
+    _defined[name] = exercise
+    return exercise
+
+
+def decorator(cls: type[Worked], **fields: Any) -> Callable[[Code], Exercise]:
+    """A decorator that registers an exercise with the decorated function as its solution."""
+    return lambda solution: register(cls(solution=solution, module=solution.__module__, **fields))
+
+
+def find(name: str) -> Exercise:
+    if not isinstance(name, str):
+        raise TypeError('The name of the exercise comes first, in quotes: check("hat-matrix", answer).')
+    if name not in _defined and name in course():
+        import_module(course()[name])
+    if name in _defined:
+        return _defined[name]
+    near = " or ".join(map(repr, get_close_matches(name, {*course(), *_defined})))
+    advice = f"Did you mean {near}?" if near else "If it comes in a file of its own, import that file first."
+    raise ValueError(f"There is no exercise called {name!r}. {advice}")
+
+
+def exercises_of(lesson: str | int) -> list[Exercise]:
+    """The exercises of a lesson, given by its number, or of an imported module, given by its name."""
+    module = f"{lessons.__name__}.lesson_{int(lesson):02}" if str(lesson).isdecimal() else str(lesson)
+    if module in course().values():
+        import_module(module)
+    if exercises := [exercise for exercise in _defined.values() if exercise.module == module]:
+        return exercises
+    raise ValueError(f'{lesson!r} has no exercises. Give the number of a lesson, as in progress("04").')

@@ -1,0 +1,97 @@
+"""What every kind of exercise has in common."""
+
+import ast
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises.feedback import NOT_ATTEMPTED, Feedback
+
+Code = Callable[..., Any]
+Mistakes = Sequence[tuple[Any, str]]
+
+
+@dataclass(kw_only=True)
+class Exercise(ABC):
+    name: str
+    kind: str
+    module: str
+    wrong: Mistakes
+    hints: Sequence[str]
+    solved: bool = False
+    hints_seen: int = 0
+
+    def judge(self, answer: Any, seed: int | None = None) -> Feedback:
+        """The verdict on an answer. Only tests fix the seed."""
+        return self.not_attempted() if is_blank(answer) else self.assess(answer, seed)
+
+    def not_attempted(self, advice: str = "Replace `...` with your answer") -> Feedback:
+        return Feedback(NOT_ATTEMPTED, f'{advice} and run the cell again, or ask for `hint("{self.name}")`.')
+
+    @abstractmethod
+    def assess(self, answer: Any, seed: int | None) -> Feedback:
+        """The verdict on an answer that is not blank."""
+
+    @abstractmethod
+    def as_answer(self, written: Any) -> Any:
+        """What a student would hand in, for the solution or a wrong answer as its author wrote it."""
+
+    @property
+    @abstractmethod
+    def source(self) -> str:
+        """The solution, as code that can stand in place of the blank."""
+
+    @property
+    @abstractmethod
+    def explanation(self) -> str:
+        """Why the solution is right, in Markdown."""
+
+
+@dataclass(kw_only=True)
+class Worked(Exercise):
+    """An exercise whose solution is a Python function, explained by its docstring."""
+
+    solution: Code
+
+    @property
+    def explanation(self) -> str:
+        return inspect.getdoc(self.solution) or ""
+
+    @property
+    def source(self) -> str:
+        """The function's body, with its closing `return` turned into an assignment to its name."""
+        *steps, last = self.header_and_body()[1].rsplit("\n    return ", 1)
+        return dedent(f"{''.join(steps)}\n    {self.solution.__name__} = {last}").strip()
+
+    def header_and_body(self) -> tuple[str, str]:
+        """The function's text before and after its docstring, without the decorator."""
+        lines, definition = parse(self.solution)
+        docstring = definition.body[0]
+        header = "\n".join(lines[definition.lineno - 1 : docstring.lineno - 1])
+        return header, "\n" + "\n".join(lines[docstring.end_lineno :]).lstrip("\n")
+
+
+def parse(code: Code) -> tuple[list[str], Any]:
+    """The lines of a function's source, and its syntax tree."""
+    text = dedent(inspect.getsource(code))
+    return text.splitlines(), ast.parse(text).body[0]
+
+
+def evaluate(written: Any, values: Mapping[str, Any]) -> Any:
+    """Call a function with the values that its parameters name. Anything else stands for itself."""
+    if not inspect.isfunction(written):
+        return written
+    return written(*(values[name] for name in inspect.signature(written).parameters))
+
+
+def is_blank(answer: Any) -> bool:
+    if isinstance(answer, np.ndarray) and answer.dtype == object:
+        return is_blank(answer.tolist())
+    if isinstance(answer, list | tuple):
+        return any(map(is_blank, answer))
+    return answer is ... or answer is None

@@ -1,0 +1,44 @@
+"""What the student sees: a short note, as HTML in a notebook and as plain text elsewhere."""
+
+from dataclasses import dataclass
+from html import escape
+
+CORRECT, NOT_YET, NOT_ATTEMPTED = "correct", "not yet", "not attempted yet"
+
+# Only the border is coloured. The text keeps the theme's own colour, so it reads on light and dark.
+_LOOKS = {CORRECT: ("✓ ", "#2e9e5b"), NOT_YET: ("✗ ", "#d9730d"), NOT_ATTEMPTED: ("○ ", "#8a8a8a")}
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A title, a message in Markdown, and text shown exactly as it is, as the student's own must be."""
+
+    title: str
+    message: str = ""
+    verbatim: str = ""
+
+    def __repr__(self) -> str:
+        return "\n".join(part for part in (self.title, self.message, self.verbatim) if part)
+
+    def _repr_html_(self) -> str:
+        import mistune
+
+        sign, colour = _LOOKS.get(self.title, ("", "#3b82c4"))
+        message = mistune.create_markdown(escape=True, plugins=["math", "table"])(self.message)
+        verbatim = f'<pre style="margin:0.5em 0;white-space:pre-wrap">{escape(self.verbatim)}</pre>'
+        return (
+            f'<div role="status" style="border-left:4px solid {colour};background:rgba(128,128,128,0.08);'
+            f'padding:0.5em 1em;max-width:52em"><strong>{sign}{escape(self.title.capitalize())}'
+            f"</strong>{message}{verbatim if self.verbatim else ''}</div>"
+        )
+
+
+class Feedback(Note):
+    """The verdict on an answer. Its title is "correct", "not yet" or "not attempted yet"."""
+
+    @property
+    def passed(self) -> bool:
+        return self.title == CORRECT
+
+    def __bool__(self) -> bool:
+        return self.passed

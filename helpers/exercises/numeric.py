@@ -1,0 +1,156 @@
+"""Exercises with numerical answers: write a function, or give a number or matrix."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises.calling import Call, at_own_line, call, has_gap, notebook_data
+from helpers.exercises.catalogue import decorator
+from helpers.exercises.diagnoses import FULL_PRECISION, STAR_FOR_AT, agree, attempt, describe, slips
+from helpers.exercises.exercise import Code, Exercise, Mistakes, Worked, evaluate, is_blank
+from helpers.exercises.feedback import CORRECT, NOT_YET, Feedback
+
+TRIALS = 5
+
+
+def random_regression(rng: np.random.Generator) -> dict[str, Any]:
+    """X, with a constant and 2 to 4 predictors, and y, on 8 to 15 rows."""
+    n, p = rng.integers(8, 16), rng.integers(3, 6)
+    X = np.column_stack([np.ones(n), rng.normal(1, 2, (n, p - 1))])
+    return {"X": X, "y": X @ rng.normal(0, 2, p) + rng.normal(0, 2, n)}
+
+
+@dataclass(kw_only=True)
+class Numeric(Worked):
+    atol: float | None = None
+
+    def expected(self, values: dict[str, Any]) -> Any:
+        return evaluate(self.solution, deepcopy(values))
+
+    def diagnose(self, results: list[Any], inputs: list[dict[str, Any]], digits: int | None = None) -> str:
+        """The first mistake, listed or general, that accounts for the result on every input."""
+        fitting = []
+        for result, values in zip(results, inputs, strict=True):
+            listed = [(attempt(mistake, values), diagnosis) for mistake, diagnosis in self.wrong]
+            candidates = [*listed, *slips(self.solution, values, self.expected(values))]
+            fitting.append([text for value, text in candidates if agree(result, value, digits, self.atol)])
+        return next((text for text in fitting[0] if all(text in others for others in fitting)), "")
+
+
+def _mismatch(result: Any, expected: Any) -> str:
+    if describe(result) != describe(expected):
+        return f"The answer should be {describe(expected)}, but this is {describe(result)}."
+    return "The shape is right, but the value is not."
+
+
+@dataclass(kw_only=True)
+class Function(Numeric):
+    inputs: Code = random_regression
+
+    @property
+    def source(self) -> str:
+        return "".join(self.header_and_body())
+
+    def as_answer(self, written: Any) -> Any:
+        return written
+
+    def assess(self, answer: Any, seed: int | None) -> Feedback:
+        parameters = list(inspect.signature(self.solution).parameters)
+        usage = f"`{self.solution.__name__}({', '.join(parameters)})`"
+        if not callable(answer):
+            return Feedback(
+                NOT_YET, f"Hand in the function {usage} itself: its name, with no brackets after it."
+            )
+        rng = np.random.default_rng(seed)
+        inputs = [self.inputs(rng) for _ in range(TRIALS)]
+        calls = [call(answer, {name: values[name] for name in parameters}) for values in inputs]
+        for values, outcome in zip(inputs, calls, strict=True):
+            if (silent := self.without_result(answer, outcome, usage)) is not None:
+                return silent
+            if outcome.changed:
+                return Feedback(
+                    NOT_YET, f"Your function changes its input `{outcome.changed}`. Work on a copy."
+                )
+            if not agree(outcome.result, expected := self.expected(values), atol=self.atol):
+                tried = "; ".join(f"`{name}`, {describe(values[name])}" for name in parameters)
+                diagnosis = self.diagnose([each.result for each in calls], inputs)
+                diagnosis = diagnosis or f"{_mismatch(outcome.result, expected)} It was tried with {tried}."
+                return Feedback(NOT_YET, diagnosis + _outside_data(answer), outcome.printed)
+        return Feedback(CORRECT, f"Your function gave the right result on {TRIALS} fresh inputs.")
+
+    def without_result(self, answer: Code, outcome: Call, usage: str) -> Feedback | None:
+        """The verdict on a call that raised an error or returned nothing."""
+        if outcome.error is not None:
+            if has_gap(answer):
+                return self.not_attempted()
+            message = f"Calling {usage} raised an error."
+            if "broadcast" in str(outcome.error):
+                message += f" Two shapes do not match. Remember that {STAR_FOR_AT}"
+            report = outcome.printed + at_own_line(outcome.error, answer)
+            return Feedback(NOT_YET, message + _outside_data(answer), report)
+        if outcome.result is None and outcome.printed:
+            return Feedback(NOT_YET, "Your function prints its result. Hand it back with `return` instead.")
+        if is_blank(outcome.result):
+            return self.not_attempted("Make the function `return` its result")
+        return None
+
+
+def _outside_data(answer: Code) -> str:
+    names = ", ".join(f"`{name}`" for name in notebook_data(answer))
+    return names and f"\n\nYour function takes {names} from the notebook. It should use only its arguments."
+
+
+@dataclass(kw_only=True)
+class Number(Numeric):
+    data: Code = dict
+    digits: int = 3
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        return self.data()
+
+    def as_answer(self, written: Any) -> Any:
+        return evaluate(written, deepcopy(self.values))
+
+    def digits_needed(self, expected: Any) -> int:
+        """Enough digits that no listed mistake, rounded or not, can be taken for the answer."""
+        mistakes = [self.as_answer(mistake) for mistake, _ in self.wrong]
+        for digits in range(self.digits, FULL_PRECISION):
+            # Two values can round to the same figure only if each is within twice the tolerance of the other.
+            if not any(agree(mistake, expected, digits - np.log10(2), self.atol) for mistake in mistakes):
+                return digits
+        return FULL_PRECISION
+
+    def assess(self, answer: Any, seed: int | None) -> Feedback:
+        expected = self.expected(self.values)
+        if agree(answer, expected, atol=self.atol):
+            return Feedback(CORRECT)
+        # A slip computed in full is still a slip when it happens to land within rounding of the answer.
+        if diagnosis := self.diagnose([answer], [self.values]):
+            return Feedback(NOT_YET, diagnosis)
+        digits = self.digits_needed(expected)
+        if agree(answer, expected, digits, self.atol):
+            return Feedback(CORRECT)
+        diagnosis = self.diagnose([answer], [self.values], digits)
+        if not diagnosis and agree(answer, expected, min(2, digits - 1), self.atol):
+            diagnosis = f"Close. Give at least {digits} significant digits, and round only at the end."
+        return Feedback(NOT_YET, diagnosis or _mismatch(answer, expected))
+
+
+def function(
+    name: str, *, wrong: Mistakes, hints: Sequence[str] = (), **options: Any
+) -> Callable[[Code], Exercise]:
+    """Define an exercise answered by a function like the one decorated. Options: inputs, atol."""
+    return decorator(Function, kind="function", name=name, wrong=wrong, hints=hints, **options)
+
+
+def number(
+    name: str, *, wrong: Mistakes, hints: Sequence[str] = (), **options: Any
+) -> Callable[[Code], Exercise]:
+    """Define an exercise answered by what the decorated function returns. Options: data, digits, atol."""
+    return decorator(Number, kind="number", name=name, wrong=wrong, hints=hints, **options)
