@@ -1,0 +1,18 @@
+"""Short ways to read a file that is written out in a test."""
+
+import pandas as pd
+import pytest
+
+from helpers.data import ReadError, read_table
+
+
+def cells(content, **options):
+    """Each column as a list, with None where a cell is missing."""
+    table = read_table(content.encode() if isinstance(content, str) else content, **options)
+    return {name: [None if pd.isna(cell) else cell for cell in column] for name, column in table.items()}
+
+
+def refusal(content, **options):
+    with pytest.raises(ReadError) as caught:
+        cells(content, **options)
+    return caught.value

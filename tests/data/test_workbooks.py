@@ -1,0 +1,100 @@
+"""Excel workbooks, written by openpyxl."""
+
+import io
+import zipfile
+from datetime import datetime
+
+import openpyxl
+
+from helpers.data import splitting
+from tests.data.tables import cells, refusal
+
+ROWS = [["x", "y"], [1, 2.125], [2, 0.1 + 0.2e-3]]
+TABLE = {"x": [1, 2], "y": [2.125, 0.1002]}
+
+
+def workbook(edit=lambda book: None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    edit(book)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_kinds_of_cell_under_a_title_and_above_a_note():
+    days = [datetime(2024, 2, 1), datetime(2024, 3, 4, 12, 30)]
+    rows = [
+        ["Survey"],
+        [],
+        [None, "id", "day", "ok", "x", "typed", "group"],
+        [None, "007", days[0], True, 1.125, "2,5", 1],
+        [],
+        [None, "012", days[1], False, "#N/A", 1.125, 2],
+        [],
+        [None, "Weighed twice"],
+    ]
+    assert cells(workbook(data=rows), text=["group"]) == {
+        "id": ["007", "012"],
+        "day": days,
+        "ok": [True, False],
+        "x": [1.125, None],
+        "typed": [2.5, 1.125],
+        "group": ["1", "2"],
+    }
+
+
+def test_a_stray_word_is_reported_on_its_row_in_excel():
+    raw = workbook(data=[[], [], *ROWS, [3, "lost"]])
+    error = refusal(raw)
+    assert (error.column, error.word, error.line) == ("y", "lost", 6)
+    assert cells(raw, missing=["lost"])["y"] == [2.125, 0.1002, None]
+
+
+def test_notes_and_empty_or_hidden_sheets_are_passed_over():
+    def hide(book):
+        book["old"].sheet_state = "hidden"
+
+    assert (
+        cells(workbook(hide, notes=[["Read me"], ["Made in 2024"]], old=ROWS[:2] * 2, data=ROWS, spare=[]))
+        == TABLE
+    )
+
+
+def test_two_tables_need_a_choice():
+    raw = workbook(first=[["z"], [5], [6]], second=ROWS)
+    assert list(refusal(raw).fixes.values()) == [{"sheet": "first"}, {"sheet": "second"}]
+    assert cells(raw, sheet="second") == cells(raw, sheet=1) == TABLE
+    assert "sheet='first'" in str(refusal(raw, sheet="third"))
+
+
+def test_a_label_merged_downwards_belongs_to_each_row():
+    raw = workbook(lambda book: book["s"].merge_cells("A2:A3"), s=[["g", "y"], ["a", 1], [None, 2], ["b", 4]])
+    assert cells(raw) == {"g": ["a", "a", "b"], "y": [1, 2, 4]}
+
+
+def test_a_far_off_value_is_refused_but_far_off_formatting_is_not():
+    def fill(book):
+        book["s"]["XFD1048576"] = 1
+
+    def style(book):
+        book["s"]["XFD1048576"].number_format = "0.00"
+
+    assert "10,000,000 cells" in str(refusal(workbook(fill, s=ROWS)))
+    assert cells(workbook(style, s=ROWS)) == TABLE
+
+
+def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
+    monkeypatch.setattr(splitting, "MAX_UNPACKED_MB", 1)
+    file = io.BytesIO(workbook(s=ROWS))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", b" " * 2_000_000)
+    assert "MB unpacked" in str(refusal(file.getvalue()))
+
+
+def test_damaged_and_empty_workbooks():
+    assert "damaged" in str(refusal(workbook(s=ROWS)[:500]))
+    assert "empty" in str(refusal(workbook(s=[])))
