@@ -1,0 +1,132 @@
+"""Expectations and derivatives, worked out as ordinary matrix expressions.
+
+Both come from the same step: replace a vector by itself plus a small or random part, multiply out, and
+look at where that part stands in each term.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+
+from helpers.symbolic.convert import product, sum_of
+from helpers.symbolic.normal_form import NormalForm
+from helpers.symbolic.operations import trace
+from helpers.symbolic.rewriting import ONE, Polynomial
+from helpers.symbolic.terms import Term, Undecided, as_term, zeros
+
+
+class Expansion(NormalForm):
+    """Multiplies out only what contains one of the marked symbols, and leaves the rest whole."""
+
+    def __init__(self, marked: set[Term]) -> None:
+        super().__init__()
+        self.marked = marked
+
+    def expand(self, term: Term) -> Polynomial:
+        if term.op not in ("number", "zero") and (term in self.marked or not term.symbols & self.marked):
+            return self.add({self.letter(term): ONE})
+        if term.op in ("inverse", "det", "function", "root", "kron", "vec"):
+            raise Undecided(f"There is no rule for the expectation or derivative of this {term.op}.")
+        return super().expand(term)
+
+    def marks(self, word: str) -> list[int]:
+        return [place for place, letter in enumerate(word) if self.letters[letter].term.symbols & self.marked]
+
+    def symbol(self, letter: str) -> Term:
+        [symbol] = self.letters[letter].term.symbols
+        return symbol
+
+    def monomials(self, term: Term) -> Iterator[tuple[Term, list[str], str]]:
+        """Each summand as a constant, the marked scalars that multiply it, and a word."""
+        for word, coefficient in self.of(term).items():
+            for monomial in sympy.Add.make_args(sympy.expand(coefficient)):
+                constants, scalars = [as_term(1)], []
+                for factor, power in monomial.as_powers_dict().items():
+                    if factor not in self.traces:
+                        constants.append(as_term(factor**power))
+                    elif self.marks(self.traces[factor]):
+                        scalars += [self.traces[factor]] * power
+                    else:
+                        constants += [trace(self.term(self.traces[factor], ONE))] * power
+                yield product(*constants), scalars, word
+
+    def slope(self, scalar: str) -> tuple[Term, Term]:
+        """The marked symbol z, and the A for which a scalar with one mark is tr(Aᵀz), or Aᵀz."""
+        z = self.symbol(scalar[self.marks(scalar)[0]])
+        before, _, after = (scalar if self.letter(z) in scalar else self.flip(scalar)).partition(
+            self.letter(z)
+        )
+        return z, self.term(after + before, z.shape[0]).T
+
+
+def expectation(term: Term, moments: dict[Term, tuple[Term, Term]]) -> Term:
+    """E(term), given the mean and variance of each random vector."""
+    # From here on, each random symbol stands for its deviation from the mean.
+    expansion = Expansion(set(moments))
+    centred = term.substitute({z: mean + z for z, (mean, _) in moments.items()})
+    total = [zeros(*term.shape)]
+    for constant, scalars, word in expansion.monomials(centred):
+        marked = [expansion.symbol(w[place]) for w in (*scalars, word) for place in expansion.marks(w)]
+        if len(marked) > 2:
+            raise Undecided("A mean and a variance settle only expectations of degree 1 or 2.")
+        rest = expansion.term(word, term.shape[0])
+        if not marked:
+            total.append(constant * rest)
+        elif len(marked) == 2 and marked[0] == marked[1]:
+            z, variance = marked[0], moments[marked[0]][1]
+            if not scalars:  # E(A z zᵀ B) = A Var(z) B
+                before, _, after = word.partition(expansion.letter(z) + expansion.flip(expansion.letter(z)))
+                rest = expansion.term(before, z.shape[0]) @ variance @ expansion.term(after, z.shape[0])
+            elif len(expansion.marks(scalars[0])) == 2:  # E(zᵀAz) = tr(A Var(z))
+                rest = trace(expansion.term(scalars[0][1:-1], z.shape[0]) @ variance) * rest
+            else:  # E((aᵀz) z) = Var(z) a
+                rest = product(*(expansion.term(w, ONE) for w in scalars[1:]), rest)
+                rest = rest.substitute({z: variance @ expansion.slope(scalars[0])[1]})
+            total.append(constant * rest)
+    return sum_of(*total)
+
+
+def differential(f: Term, x: Term, dx: Term) -> Term:
+    """The change in f, to first order, when x changes by dx."""
+    if x not in f.symbols:
+        return zeros(*f.shape)
+    if f == x:
+        return dx
+    args = f.args
+    if f.op in ("add", "transpose", "trace", "block", "vec"):
+        return f.map(lambda arg: differential(arg, x, dx))
+    if f.op in ("multiply", "kron"):
+        changed = [
+            (*args[:i], differential(a, x, dx), *args[i + 1 :]) for i, a in enumerate(args) if x in a.symbols
+        ]
+        return sum_of(*(Term(f.op, factors, f.shape) for factors in changed))
+    if f.op == "power":
+        return differential(Term("multiply", args[:1] * int(args[1].data), f.shape), x, dx)
+    if f.op == "inverse":
+        return -1 * f @ differential(args[0], x, dx) @ f
+    if f.op == "det":
+        return f * trace(args[0].inv() @ differential(args[0], x, dx))
+    if f.op == "function":
+        slots = [sympy.Dummy(real=True) for _ in args]
+        values = dict(zip(map(as_term, slots), args, strict=True))
+        slopes = {slot: f.data(*slots).diff(slot.data) for slot, arg in values.items() if x in arg.symbols}
+        return sum_of(
+            *(as_term(s).substitute(values) * differential(values[t], x, dx) for t, s in slopes.items())
+        )
+    raise Undecided(f"There is no rule for the derivative of a matrix {f.op}.")
+
+
+def derivative(f: Term, x: Term, shape: Any) -> Term:
+    if x.is_scalar:
+        return differential(f, x, as_term(1))
+    dx = Term("symbol", shape=x.shape, data=sympy.Dummy())
+    expansion = Expansion({dx})
+    total = [zeros(*shape)]
+    for constant, scalars, word in expansion.monomials(differential(f, x, dx)):
+        if not scalars:  # A dx
+            total.append(constant * expansion.term(word[:-1], shape[0]))
+        else:
+            slope = expansion.slope(scalars[0])[1]
+            total.append(constant * (slope if f.is_scalar else expansion.term(word, ONE) @ slope.T))
+    return sum_of(*total)

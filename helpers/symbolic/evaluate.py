@@ -1,0 +1,96 @@
+"""The exact value of a Term for particular matrices."""
+
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy import Matrix
+
+from helpers.symbolic.terms import Term, rows_of
+
+MAX_ARGUMENT = 200
+
+
+class Undefined(Exception):
+    """An inverse or a function has no value here."""
+
+
+def is_zero(value: Any) -> bool:
+    """Exact for fractions. With roots or logarithms, true unless the value is clearly not 0."""
+    if value.is_Rational or value.free_symbols:
+        return sympy.cancel(value) == 0
+    return bool(abs(value.evalf(60)) < 1e-40)
+
+
+def times(A: Matrix, B: Matrix) -> Matrix:
+    return A * B if A.cols == B.rows else A[0] * B if A.shape == (1, 1) else A * B[0]
+
+
+def invert(A: Matrix) -> Matrix:
+    if all(entry.is_Rational for entry in A):
+        exact = A.to_DM().to_field()
+        if exact.det():
+            return exact.inv().to_Matrix()
+    elif not is_zero(determinant := A.det("berkowitz")):
+        return A.adjugate() / determinant
+    raise Undefined
+
+
+class Evaluator:
+    def __init__(self, sizes: dict[Any, Any], values: dict[Term, Matrix]) -> None:
+        self.sizes, self.values = sizes, values
+        self.known = dict(values)
+        self.is_real = True
+
+    def shape(self, term: Term) -> tuple[int, int]:
+        rows, columns = (int(extent.xreplace(self.sizes)) for extent in term.shape)
+        return rows, columns
+
+    def __call__(self, term: Term) -> Matrix:
+        if term not in self.known:
+            self.known[term] = self.compute(term, [self(arg) for arg in term.args])
+        return self.known[term]
+
+    def compute(self, term: Term, args: list[Matrix]) -> Matrix:
+        match term.op:
+            case "number" | "symbol":
+                return Matrix([self.sizes.get(term.data, term.data)])
+            case "identity" | "zero" | "ones":
+                return {"identity": sympy.eye, "zero": sympy.zeros, "ones": sympy.ones}[term.op](
+                    *self.shape(term)
+                )
+            case "add":
+                return sum(args[1:], args[0])
+            case "multiply":
+                return reduce(times, args)
+            case "power":
+                return args[0].pow(args[1][0], method="multiply")
+            case "transpose":
+                return args[0].T
+            case "inverse":
+                return invert(args[0])
+            case "trace":
+                return Matrix([args[0].trace()])
+            case "det":
+                return Matrix([args[0].det("berkowitz")])
+            case "block":
+                return Matrix.vstack(*(Matrix.hstack(*row) for row in rows_of(term, args)))
+            case "kron":
+                return Matrix(sympy.kronecker_product(*args))
+            case "vec":
+                return args[0].vec()
+            case "root" if args[0].is_diagonal():
+                return args[0].applyfunc(lambda entry: self.call(sympy.Pow, entry, sympy.S.Half))
+            case "function":
+                return Matrix([self.call(term.data, *(arg[0] for arg in args))])
+        raise Undefined
+
+    def call(self, function: Any, *args: Any) -> Any:
+        if function is not sympy.log and args[-1].is_comparable and abs(args[-1]) > MAX_ARGUMENT:
+            raise Undefined
+        value = function(*args)
+        if not value.free_symbols:
+            if not value.is_number or not value.evalf().is_finite:
+                raise Undefined
+            self.is_real &= bool(value.evalf().is_real)
+        return value

@@ -1,0 +1,214 @@
+"""A Term as a polynomial in its shortest form. Two Terms with the same polynomial are equal."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from helpers.symbolic.convert import product
+from helpers.symbolic.operations import vstack
+from helpers.symbolic.rewriting import ONE, Polynomial, Rewriter
+from helpers.symbolic.scalars import Contradiction
+from helpers.symbolic.terms import Term, eye, ones_of, rows_of, zeros
+
+ZERO = sympy.S.Zero
+
+
+class NormalForm(Rewriter):
+    def __init__(self, symmetric: frozenset[Term] = frozenset()) -> None:
+        super().__init__()
+        self.symmetric = symmetric
+        self.named: dict[Any, str] = {}
+        self.partitions: dict[tuple[Any, ...], list[str]] = {}
+        self.inverted: list[tuple[Polynomial, str]] = []
+        self.kronecker: dict[str, tuple[str, Term, Term]] = {}
+        self.known: dict[Term, Polynomial] = {}
+
+    def of(self, term: Term) -> Polynomial:
+        if term not in self.known:
+            self.known[term] = self.expand(term)
+        return self.known[term]
+
+    def scalar(self, term: Term) -> Any:
+        return self.add(self.of(term)).get("", ZERO)
+
+    def letter(self, term: Term) -> str:
+        if term not in self.named:
+            self.named[term] = letter = self.new_letter(term, term in self.symmetric)
+            if term.op == "ones":
+                self.assume({self.flip(letter) + letter: ONE, "": -term.shape[0]})
+        return self.named[term]
+
+    def term(self, word: str, size: Any) -> Term:
+        """A word as a Term."""
+        return product(*(self.letters[letter].term for letter in word)) if word else eye(size)
+
+    def expand(self, term: Term) -> Polynomial:
+        args = term.args
+        match term.op:
+            case "zero":
+                return {}
+            case "symbol" | "number" if term.is_scalar:
+                return self.add({"": term.data})
+            case "identity" | "ones" if term.op == "identity" or term.is_scalar:
+                return {"": ONE}
+            case "add":
+                return self.add(*map(self.of, args))
+            case "multiply":
+                return self.multiply(*map(self.of, args))
+            case "power":
+                return self.multiply({"": ONE}, *[self.of(args[0])] * int(args[1].data))
+            case "transpose":
+                return self.transpose(self.of(args[0]))
+            case "inverse":
+                return self.inverse(self.add(self.of(args[0])), term.shape[0])
+            case "trace":
+                parts = (c * self.trace(word, args[0].shape[0]) for word, c in self.of(args[0]).items())
+                return self.add({"": sympy.Add(*parts)})
+            case "det":
+                return self.add({"": self.determinant(self.add(self.of(args[0])), args[0].shape[0])})
+            case "function":
+                value = term.data(*(sympy.factor(self.scalar(arg)) for arg in args))
+                return self.add({"": sympy.expand_log(value)})
+            case "root":
+                P = self.of(args[0])
+                root = self.new_letter(term, symmetric=not self.subtract(P, self.transpose(P)))
+                self.assume(self.subtract({root + root: ONE}, P))
+                return {root: ONE}
+            case "block":
+                return self.assemble(rows_of(term, list(map(self.of, args))), *map(self.partition, term.data))
+            case "kron" | "vec":
+                return self.kronecker_letters(term)
+        return self.add({self.letter(term): ONE})
+
+    # Partitioned matrices. With Pᵢ the columns of I that belong to part i, blocks Aᵢⱼ make Σ Pᵢ Aᵢⱼ Pⱼᵀ.
+
+    def partition(self, sizes: tuple[Any, ...]) -> list[str]:
+        if len(sizes) == 1:
+            return [""]
+        if sizes not in self.partitions:
+            self.spend(20 * len(sizes) ** 2)
+            columns = (
+                vstack(*(eye(size) if i == j else zeros(other, size) for j, other in enumerate(sizes)))
+                for i, size in enumerate(sizes)
+            )
+            parts = self.partitions[sizes] = [self.new_letter(term) for term in columns]
+            self.rules |= {self.flip(u) + v: {"": ONE} if u == v else {} for u in parts for v in parts}
+            self.assume({u + self.flip(u): ONE for u in parts} | {"": -ONE})
+            for u, size in zip(parts, sizes, strict=True):
+                whole = {self.flip(u) + self.letter(ones_of(sum(sizes))): ONE}
+                self.assume(self.subtract(whole, self.of(ones_of(size))))
+        return self.partitions[sizes]
+
+    def assemble(self, grid: list[list[Polynomial]], down: list[str], across: list[str]) -> Polynomial:
+        return self.combine(
+            (u + word + self.flip(v), c)
+            for u, row in zip(down, grid, strict=True)
+            for v, cell in zip(across, row, strict=True)
+            for word, c in cell.items()
+        )
+
+    def blocks(self, P: Polynomial, down: list[str], across: list[str]) -> list[list[Polynomial]]:
+        return [[self.multiply({self.flip(u): ONE}, P, {v: ONE}) for v in across] for u in down]
+
+    def entries(self, P: Polynomial, size: Any) -> Any:
+        """P as a sympy Matrix, if it is small and has been written out entry by entry."""
+        parts = self.partitions.get((ONE,) * int(size)) if size in (2, 3) else None
+        if parts is None:
+            return None
+        return sympy.Matrix([[cell.get("", ZERO) for cell in row] for row in self.blocks(P, parts, parts)])
+
+    # Inverses
+
+    def square_factors(self, word: str, size: Any) -> list[str]:
+        """Only square factors can be inverted one by one: XᵀX stays whole."""
+        return [word[start:stop] for start, stop in pairwise(self.cuts(word, size))]
+
+    def inverse(self, P: Polynomial, size: Any) -> Polynomial:
+        """The inverse of a matrix that the claim takes to have one."""
+        if not P:
+            raise Contradiction
+        if len(P) == 1:
+            [(word, c)] = P.items()
+            self.divisors.add(c)
+            pieces = self.square_factors(word, size)
+            if len(pieces) != 1 or c != 1:
+                return self.multiply({"": 1 / c}, *(self.inverse(self.reduce(w), size) for w in pieces[::-1]))
+        if (found := self.known_inverse(P) or next(self.inverse_formulas(P, size), None)) is not None:
+            return found
+        unknown = Term("inverse", shape=(size, size))
+        letter = self.new_letter(unknown, symmetric=not self.subtract(P, self.transpose(P)))
+        self.inverted += [(P, letter), (self.transpose(P), self.flip(letter))]
+        self.assume({word + letter: c for word, c in P.items()} | {"": -ONE})
+        self.assume({letter + word: c for word, c in P.items()} | {"": -ONE})
+        return self.add({letter: ONE})
+
+    def known_inverse(self, P: Polynomial) -> Polynomial | None:
+        """The inverse of P, if P is a multiple of the identity, of an inverse or of what it inverts."""
+        pairs = [({"": ONE}, {"": ONE})]
+        for Q, letter in self.inverted:
+            pairs += [(Q, {letter: ONE}), ({letter: ONE}, Q)]
+        for Q, inverse in pairs:
+            Q = self.add(Q)
+            if P and P.keys() == Q.keys():
+                longest = max(P, key=self.order)
+                if self.is_nonzero(P[longest]):
+                    ratio = {"": Q[longest] / P[longest]}
+                    if not self.subtract(self.multiply(ratio, P), Q):
+                        return self.multiply(ratio, inverse)
+        return None
+
+    def inverse_formulas(self, P: Polynomial, size: Any) -> Iterator[Polynomial]:
+        """P⁻¹ in terms of smaller inverses, by each formula whose conditions are known to hold."""
+        if (matrix := self.entries(P, size)) is not None:
+            parts = self.partition((ONE,) * int(size))
+            adjugate = self.assemble(
+                [[{"": c} for c in row] for row in matrix.adjugate().tolist()], parts, parts
+            )
+            yield self.multiply(self.inverse(self.add({"": matrix.det("laplace")}), ONE), adjugate)
+
+        # Sherman and Morrison: P = A + uvᵀ.
+        outer = {word: self.cuts(word, ONE)[0] for word in P if self.cuts(word, ONE)}
+        if outer and (A_inv := self.known_inverse({w: c for w, c in P.items() if w not in outer})):
+            pivot, cut = next(iter(outer.items()))
+            if self.is_nonzero(P[pivot]):
+                u = {w[:at]: P[w] / P[pivot] for w, at in outer.items() if w[at:] == pivot[cut:]}
+                v = {w[at:]: P[w] for w, at in outer.items() if w[:at] == pivot[:cut]}
+                if not self.subtract(self.multiply(u, v), {word: P[word] for word in outer}):
+                    scale = self.inverse(self.add({"": ONE}, self.multiply(v, A_inv, u)), ONE)
+                    yield self.subtract(A_inv, self.multiply(A_inv, u, v, A_inv, scale))
+
+        # Schur: P = [A, B; C, D], with either corner as A.
+        for sizes, parts in list(self.partitions.items()):
+            for turn in (1, -1) if len(parts) == 2 and sum(sizes) == size else ():
+                first, second = parts[::turn]
+                (A, B), (C, D) = self.blocks(P, [first, second], [first, second])
+                if any(word[:1] in parts for word in P) and (A_inv := self.known_inverse(A)):
+                    S_inv = self.inverse(self.subtract(D, self.multiply(C, A_inv, B)), sizes[::turn][1])
+                    left = self.subtract({second: ONE}, self.multiply({first: ONE}, A_inv, B))
+                    right = self.subtract(
+                        {self.flip(second): ONE}, self.multiply(C, A_inv, {self.flip(first): ONE})
+                    )
+                    yield self.add(
+                        self.assemble([[A_inv]], [first], [first]), self.multiply(left, S_inv, right)
+                    )
+
+    def determinant(self, P: Polynomial, size: Any) -> Any:
+        if not P or size == 1:
+            return P.get("", ZERO)
+        if (matrix := self.entries(P, size)) is not None:
+            return matrix.det("laplace")
+        if len(P) == 1:
+            [(word, c)] = P.items()
+            pieces = self.square_factors(word, size)
+            if len(pieces) != 1 or c != 1:
+                return c**size * sympy.Mul(*(self.determinant(self.reduce(w), size) for w in pieces))
+            for Q, letter in self.inverted:
+                if letter == word:
+                    return 1 / self.determinant(Q, size)
+        spelling = min(ascii(sorted(Q.items())) for Q in (P, self.transpose(P)))
+        return sympy.Symbol(f"det {spelling}", real=True)
+
+    def kronecker_letters(self, term: Term) -> Polynomial:
+        return {self.letter(term): ONE}

@@ -1,0 +1,53 @@
+"""The coefficients of a proof: ratios of polynomials, kept in lowest terms so that zero shows as 0."""
+
+from functools import lru_cache
+from math import comb, prod
+from typing import Any
+
+import sympy
+
+MAX_SCALAR_TERMS = 300
+
+
+class OutOfSteps(Exception):
+    """The search for a proof has used up its allowance."""
+
+
+class Contradiction(Exception):
+    """The hypotheses and the inverses cannot all hold, so anything at all would follow."""
+
+
+def expanded_terms(value: Any) -> int:
+    """A bound on the number of terms once every bracket is multiplied out."""
+    counts = [expanded_terms(arg) for arg in value.args]
+    if value.is_Add:
+        return sum(counts)
+    if value.is_Pow and value.exp.is_Rational:
+        return (
+            comb(counts[0] + int(abs(value.exp)), counts[0] - 1)
+            * counts[0]
+            // (counts[0] + int(abs(value.exp)))
+            or 1
+        )
+    return prod(counts)
+
+
+@lru_cache(maxsize=4096)
+def tidy(value: Any) -> Any:
+    if value.has(sympy.zoo, sympy.nan):
+        raise Contradiction
+    if not value.has(sympy.Add):
+        return value
+    if expanded_terms(value) > MAX_SCALAR_TERMS:
+        raise OutOfSteps
+    numerator, denominator = value.as_numer_denom()
+    if expanded_terms(numerator) > 10 * MAX_SCALAR_TERMS:
+        raise OutOfSteps
+    return sympy.cancel(numerator / denominator)
+
+
+@lru_cache(maxsize=4096)
+def factors(value: Any) -> frozenset[Any]:
+    """The factors of the numerator, without their powers. The value is 0 only if one of them is."""
+    parts = sympy.Mul.make_args(sympy.factor(value.as_numer_denom()[0]))
+    return frozenset(part.base if part.is_Pow and part.exp.is_positive else part for part in parts)

@@ -1,0 +1,256 @@
+"""Expressions that stay exactly as they were written.
+
+sympy sorts a sum and rewrites (AB)ᵀ as soon as it is typed, so it cannot show the steps of a derivation.
+A Term only records each operation and checks its shapes. A scalar is a 1 × 1 Term.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from helpers.errors import DataError
+
+Shape = tuple[Any, Any]
+SCALAR: Shape = (sympy.S.One, sympy.S.One)
+MAX_SYMBOLS = 1000
+MAX_DEPTH = 60
+
+
+class Undecided(DataError):
+    """A claim that can be neither proved nor tested. The message says why."""
+
+
+@dataclass(frozen=True, repr=False)
+class Term:
+    """A matrix, vector or scalar. Use +, -, @ (or *), /, ** and .T, as with NumPy arrays."""
+
+    op: str
+    args: tuple["Term", ...] = ()
+    shape: Shape = SCALAR
+    data: Any = None
+
+    # With a sympy expression or an array on the left, the operators below are still the ones used.
+    _op_priority = 100.0
+    __array_ufunc__ = None
+
+    def __post_init__(self) -> None:
+        if self.length > MAX_SYMBOLS or self.depth > MAX_DEPTH:
+            raise DataError(
+                f"This expression is too large. The limit is {MAX_SYMBOLS} symbols, with names and powers "
+                f"written out, nested at most {MAX_DEPTH} deep. Split it into smaller claims."
+            )
+
+    @cached_property
+    def length(self) -> int:
+        if self.op == "power" and self.args[1].op == "number":
+            return self.args[0].length * (int(abs(self.args[1].data)) or 1)
+        return sum(arg.length for arg in self.args) or 1
+
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max((arg.depth for arg in self.args), default=0)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args, self.shape, self.data))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def symbols(self) -> frozenset["Term"]:
+        return frozenset([self] if self.op == "symbol" else []).union(*(arg.symbols for arg in self.args))
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    def walk(self) -> Iterator["Term"]:
+        for arg in self.args:
+            yield from arg.walk()
+        yield self
+
+    def map(self, change: Callable[["Term"], "Term"]) -> "Term":
+        """The same operation on changed arguments."""
+        args = tuple(change(arg) for arg in self.args)
+        return self if args == self.args else replace(self, args=args)
+
+    def substitute(self, values: dict["Term", "Term"]) -> "Term":
+        return values[self] if self in values else self.map(lambda arg: arg.substitute(values))
+
+    @property
+    def T(self) -> "Term":
+        return Term("transpose", (self,), (self.shape[1], self.shape[0]))
+
+    def inv(self) -> "Term":
+        return Term("inverse", (self,), square(self, "an inverse").shape)
+
+    I = property(inv)
+
+    def __add__(self, other: Any) -> "Term":
+        left, right = conform(self, other)
+        if left.shape != right.shape:
+            hint = (
+                " sym.eye(size) is an identity matrix of any size." if left.shape[0] == left.shape[1] else ""
+            )
+            raise DataError(f"Cannot add or subtract: {describe(left)} but {describe(right)}.{hint}")
+        return Term("add", (*left._operands("add"), right), left.shape)
+
+    def __sub__(self, other: Any) -> "Term":
+        return self + -conform(self, other)[1]
+
+    def __neg__(self) -> "Term":
+        return Term("negative", (self,), self.shape)
+
+    def __mul__(self, other: Any) -> "Term":
+        right = as_term(other)
+        if self.is_scalar or right.is_scalar:
+            shape = right.shape if self.is_scalar else self.shape
+        elif self.shape[1] == right.shape[0]:
+            shape = (self.shape[0], right.shape[1])
+        else:
+            raise DataError(
+                f"Cannot multiply: {describe(self)} and {describe(right)}. "
+                "The first needs as many columns as the second has rows."
+            )
+        return Term("multiply", (*self._operands("multiply"), right), shape)
+
+    def __truediv__(self, other: Any) -> "Term":
+        divisor = as_term(other)
+        if not divisor.is_scalar:
+            raise DataError(f"Cannot divide by a matrix: {describe(divisor)}. Multiply by sym.inv(...).")
+        return Term("divide", (self, divisor), self.shape)
+
+    def __pow__(self, other: Any) -> "Term":
+        exponent = as_term(other)
+        if not exponent.is_scalar:
+            raise DataError(f"An exponent must be a scalar, but {describe(exponent)}.")
+        return Term("power", (self, exponent), square(self, "a power").shape)
+
+    def __radd__(self, other: Any) -> "Term":
+        return as_term(other) + self
+
+    def __rsub__(self, other: Any) -> "Term":
+        return as_term(other) - self
+
+    def __rmul__(self, other: Any) -> "Term":
+        return as_term(other) * self
+
+    def __rtruediv__(self, other: Any) -> "Term":
+        return as_term(other) / self
+
+    def __rpow__(self, other: Any) -> "Term":
+        return as_term(other) ** self
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def _operands(self, op: str) -> tuple["Term", ...]:
+        return self.args if self.op == op else (self,)
+
+    def __repr__(self) -> str:
+        from helpers.symbolic.typeset import text
+
+        return text(self)
+
+    def _repr_latex_(self) -> str:
+        from helpers.symbolic.typeset import latex
+
+        return rf"$\displaystyle {latex(self)}$"
+
+    def _sympy_(self) -> Any:
+        from helpers.symbolic.convert import to_sympy
+
+        return to_sympy(self)
+
+
+def as_term(value: Any) -> Term:
+    """A Term from a Term, a number or a sympy expression."""
+    from helpers.symbolic.convert import from_sympy
+
+    return value if isinstance(value, Term) else from_sympy(value)
+
+
+def conform(left: Any, right: Any) -> tuple[Term, Term]:
+    """Two Terms, with a plain 0 taking the shape of the other."""
+    a, b = as_term(left), as_term(right)
+    return (zeros(*b.shape) if is_zero(a) else a), (zeros(*a.shape) if is_zero(b) else b)
+
+
+def is_zero(term: Term) -> bool:
+    return term.op == "number" and term.data.is_zero
+
+
+def describe(term: Term) -> str:
+    return f"{term} is " + ("a scalar" if term.is_scalar else "{} × {}".format(*term.shape))
+
+
+def square(term: Term, what: str) -> Term:
+    if term.shape[0] != term.shape[1]:
+        raise DataError(f"Only a square matrix has {what}, and {describe(term)}.")
+    return term
+
+
+def size(value: Any) -> Any:
+    """A number of rows or columns. Sizes with the same name are the same size."""
+    result = as_term(value)._sympy_()
+    if not result.is_Matrix:
+        names = {s: sympy.Symbol(str(s), integer=True, positive=True) for s in result.free_symbols}
+        result = sympy.expand(result.xreplace(names))
+    if result.is_Matrix or result.is_integer is False or result.is_positive is False or result.is_Float:
+        raise DataError(f"A size must be a positive whole number or a symbol such as sym.n, not {value}.")
+    return result
+
+
+def exact(number: Any) -> Any:
+    """The fraction that a float was typed for, such as 1/3 or 0.1. A float with rounding error stays one."""
+    if not number.is_Float:
+        return number
+    fraction = Fraction(float(number)).limit_denominator(10**6)
+    return sympy.Rational(fraction) if float(fraction) == float(number) else number
+
+
+def eye(rows: Any) -> Term:
+    """The identity matrix of a given size."""
+    return Term("identity", shape=(size(rows), size(rows)))
+
+
+def zeros(rows: Any, columns: Any = 1) -> Term:
+    """A matrix of zeros. A plain 0 will do wherever the shape is clear."""
+    return Term("zero", shape=(size(rows), size(columns)))
+
+
+def ones_of(rows: Any) -> Term:
+    """A column of ones of a given length."""
+    return Term("ones", shape=(size(rows), sympy.S.One))
+
+
+def block(rows: list[list[Any]]) -> Term:
+    """A partitioned matrix from a list of rows of blocks, like np.block. A plain 0 fits any place."""
+    grid = [[as_term(cell) for cell in row] for row in rows]
+    if not grid or not grid[0] or any(len(row) != len(grid[0]) for row in grid):
+        raise DataError("Give the blocks as a list of rows, with the same number of blocks in each.")
+
+    def extent(cells: Any, axis: int) -> Any:
+        solid = [cell for cell in cells if not is_zero(cell)] or cells
+        if len({cell.shape[axis] for cell in solid}) > 1:
+            raise DataError(f"These blocks do not line up: {', '.join(map(describe, solid))}.")
+        return solid[0].shape[axis]
+
+    heights = tuple(extent(row, 0) for row in grid)
+    widths = tuple(extent(column, 1) for column in zip(*grid, strict=True))
+    cells = tuple(
+        zeros(height, width) if is_zero(cell) else cell
+        for row, height in zip(grid, heights, strict=True)
+        for cell, width in zip(row, widths, strict=True)
+    )
+    return Term("block", cells, (sum(heights), sum(widths)), (heights, widths))
+
+
+def rows_of(partitioned: Term, cells: list[Any]) -> list[list[Any]]:
+    """One item for each block, laid out as the blocks are."""
+    width = len(partitioned.data[1])
+    return [cells[start : start + width] for start in range(0, len(cells), width)]

@@ -1,0 +1,146 @@
+"""Whether two expressions are equal: proved, refuted, tested or unknown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sympy import Matrix
+
+from helpers.symbolic import display
+from helpers.symbolic.claim import Claim, Equation, read_hypotheses
+from helpers.symbolic.evaluate import Evaluator, Undefined, is_zero
+from helpers.symbolic.examples import MAX_ROWS, Examples
+from helpers.symbolic.proof import prove
+from helpers.symbolic.scalars import Contradiction, OutOfSteps
+from helpers.symbolic.terms import Term, Undecided, conform, describe
+
+TESTS = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Counterexample:
+    """Sizes and exact values by name, and what the two sides come to there."""
+
+    values: dict[str, Any]
+    left: Any
+    right: Any
+
+    def __repr__(self) -> str:
+        return display.counterexample_text(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The outcome of `verify`. It counts as true only when the status is "proved"."""
+
+    status: str
+    explanation: str
+    sides: Equation | None = None
+    hypotheses: tuple[Equation, ...] = ()
+    counterexample: Counterexample | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def __repr__(self) -> str:
+        return display.verdict_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.verdict_html(self)
+
+
+def verify(left: Any, right: Any, symmetric: Iterable[Any] = (), given: Iterable[Any] = ()) -> Verdict:
+    """Decide whether left = right for all sizes and values, wherever the inverses exist.
+
+    `symmetric` lists matrices that equal their transposes, and `given` lists pairs that are equal:
+
+        sym.verify(sym.M @ sym.ones, 0, given=[(sym.H @ sym.ones, sym.ones)]).status   # "proved"
+    """
+    try:
+        sides, hypotheses = conform(left, right), read_hypotheses(symmetric, given)
+    except Undecided as reason:
+        return Verdict("unknown", str(reason))
+    try:
+        status, explanation, counterexample = decide(Claim(*sides, hypotheses), *sides)
+    except Undecided as reason:
+        status, explanation, counterexample = "unknown", str(reason), None
+    except OutOfSteps:
+        status, explanation, counterexample = "unknown", "It has too many terms to multiply out.", None
+    return Verdict(status, explanation, sides, tuple(hypotheses), counterexample)
+
+
+def decide(claim: Claim, left: Term, right: Term) -> tuple[str, str, Counterexample | None]:
+    examples = Examples(claim)
+    is_small = all(size <= MAX_ROWS for size in examples.extents if size.is_number)
+    if claim.inverses and not (
+        next(examples.draws(40), None) if is_small else any(map(examples.feasible, examples.sizes()))
+    ):
+        # Such a claim would be true of nothing, or only of a square X. Neither deserves "proved".
+        raise Undecided(
+            "It divides by 0, or inverts a matrix that is singular unless two sizes happen to be equal."
+        )
+
+    agreed = 0
+    samples = examples.satisfying(12)
+    # A false claim usually fails on the first example, which costs less than a failed search for a proof.
+    for stage, count in enumerate((0 if claim.hypotheses and left.shape == right.shape else 1, TESTS)):
+        for at in islice(samples, count):
+            outcome = compare(claim, at)
+            if outcome is False:
+                smaller = (
+                    small for small in examples.satisfying(8, small=True) if compare(claim, small) is False
+                )
+                explanation = "The two sides differ."
+                if left.shape != right.shape:
+                    explanation = f"The shapes differ: {describe(left)} but {describe(right)}."
+                return "refuted", explanation, counterexample(claim, next(smaller, at))
+            agreed += outcome is True
+        if stage == 0 and left.shape == right.shape:
+            try:
+                if prove(claim):
+                    return (
+                        "proved",
+                        "It holds for all sizes, wherever the inverses exist."
+                        if claim.inverses
+                        else "It holds for all sizes.",
+                        None,
+                    )
+            except Contradiction:
+                raise Undecided(
+                    "The hypotheses contradict each other, or leave an inverse undefined."
+                ) from None
+    if left.shape != right.shape:
+        explanation = f"The shapes differ: {describe(left)} but {describe(right)}."
+        return "unknown" if claim.hypotheses else "refuted", explanation, None
+    if agreed:
+        return "tested", f"The two sides agree on {agreed} exact examples, but no proof was found.", None
+    raise Undecided("No proof was found, and no example could be built to test it on.")
+
+
+def compare(claim: Claim, at: Evaluator) -> bool | None:
+    """Whether the two sides agree at these values, or None if they are not both real and defined."""
+    try:
+        left, right = at(claim.left), at(claim.right)
+        for definition in claim.definitions.values():
+            at(definition)
+    except Undefined:
+        return None
+    if not at.is_real:
+        return None
+    if left.shape != right.shape:
+        return False
+    if claim.rounded:  # a difference that rounding could explain refutes nothing
+        scale = max(abs(entry) for value in at.known.values() for entry in value)
+        return all(abs(entry) <= 1e-12 * scale for entry in left - right)
+    return all(map(is_zero, left - right))
+
+
+def counterexample(claim: Claim, at: Evaluator) -> Counterexample:
+    def shown(term: Term, value: Matrix) -> Any:
+        return value[0] if term.is_scalar else value.as_immutable()
+
+    values = at.values | {symbol: at(definition) for symbol, definition in claim.definitions.items()}
+    named = {size.name: value for size, value in at.sizes.items()}
+    named |= {symbol.data.name: shown(symbol, value) for symbol, value in values.items()}
+    return Counterexample(named, shown(claim.left, at(claim.left)), shown(claim.right, at(claim.right)))
