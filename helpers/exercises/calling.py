@@ -49,17 +49,22 @@ def at_own_line(error: Exception, code: Code) -> str:
     return f"{place}{type(error).__name__}: {error}"
 
 
+def ellipses(node: ast.AST) -> list[ast.AST]:
+    """Each `...` in a piece of code, other than in an index such as `X[..., 0]`."""
+    if isinstance(node, ast.Constant) and node.value is ...:
+        return [node]
+    children = [node.value] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
+    return [found for child in children for found in ellipses(child)]
+
+
 def has_gap(code: Code) -> bool:
     """Whether `...` still stands for part of an expression, as in `return X @ ...`."""
     try:
-        nodes = list(ast.walk(parse(code)[1]))
+        _, definition = parse(code)
     except (OSError, TypeError, SyntaxError):
         return False
-    harmless: list[ast.AST] = [node.value for node in nodes if isinstance(node, ast.Expr)]
-    harmless += [part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)]
-    return any(
-        isinstance(node, ast.Constant) and node.value is ... and node not in harmless for node in nodes
-    )
+    on_its_own_line = [node.value for node in ast.walk(definition) if isinstance(node, ast.Expr)]
+    return any(found not in on_its_own_line for found in ellipses(definition))
 
 
 def notebook_data(code: Code) -> list[str]:

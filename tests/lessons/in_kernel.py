@@ -1,0 +1,38 @@
+"""Code that runs inside a lesson's kernel, before its first cell and after its last."""
+
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def forbid_network(socket):
+    def refuse(*arguments, **options):
+        # Said on stderr as well, so that a lesson which catches the error still fails.
+        print("A lesson may not use the network.", file=sys.stderr)
+        raise OSError("A lesson may not use the network.")
+
+    for name in ("connect", "connect_ex", "sendto"):
+        setattr(socket.socket, name, refuse)
+    for name in ("getaddrinfo", "gethostbyname", "gethostbyname_ex", "gethostbyaddr"):
+        setattr(socket, name, refuse)
+
+
+def live_figures():
+    widget = sys.modules.get("helpers.figures.widget")
+    return list(widget.live_figures()) if widget else []
+
+
+def save_state(namespace):
+    """Leave the number of figures, and each variable that can be pickled, for the tests to read."""
+    variables = {}
+    for name, value in list(namespace.items()):
+        if not name.startswith("_") and name not in ("In", "Out") and not callable(value):
+            with suppress(Exception):
+                variables[name] = pickle.dumps(value)
+    Path("state.pickle").write_bytes(pickle.dumps((len(live_figures()), variables)))
+
+
+def try_figures():
+    for figure in live_figures():
+        figure.try_extremes()

@@ -1,0 +1,64 @@
+"""A lesson: its notebook, its exercises, and its two runs, each made once."""
+
+import ast
+from copy import deepcopy
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+
+from helpers.exercises.calling import ellipses
+from helpers.exercises.catalogue import find
+from tests.lessons.running import run
+
+
+class Lesson:
+    def __init__(self, path):
+        self.path, self.number = path, path.name[:2]
+
+    @cached_property
+    def notebook(self):
+        return nbformat.read(self.path, as_version=4)
+
+    @cached_property
+    def prose(self):
+        return "\n\n".join(cell.source for cell in self.notebook.cells if cell.cell_type == "markdown")
+
+    @cached_property
+    def exercises(self):
+        """The name of the exercise in each cell that ends in check("name", ...), by the cell's position."""
+        names = {index: _checked_name(cell) for index, cell in enumerate(self.notebook.cells)}
+        return {index: name for index, name in names.items() if name}
+
+    @cached_property
+    def unsolved(self):
+        return run(self.notebook)
+
+    @cached_property
+    def solved(self):
+        notebook = deepcopy(self.notebook)
+        for index, name in self.exercises.items():
+            notebook.cells[index].source = fill_in(notebook.cells[index].source, find(name).source)
+        return run(notebook, try_figures=False)
+
+
+def _checked_name(cell):
+    if cell.cell_type != "code" or "check(" not in cell.source:
+        return None
+    match ast.parse(cell.source).body[-1:]:
+        case [ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), _]))]:
+            return name
+    return None
+
+
+def fill_in(source, solution):
+    """Put the solution in place of the statements that hold `...`, and keep the others."""
+    lines = source.splitlines()
+    blanks = [statement for statement in ast.parse(source).body if ellipses(statement)]
+    assert blanks, f"This exercise has no `...` to fill in:\n{source}"
+    for blank in reversed(blanks):
+        lines[blank.lineno - 1 : blank.end_lineno] = [solution] if blank is blanks[-1] else []
+    return "\n".join(lines)
+
+
+LESSONS = [Lesson(path) for path in sorted(Path(__file__).parents[2].glob("notebooks/[0-9][0-9]-*.ipynb"))]
