@@ -154,7 +154,8 @@ def test_which_tests_run_and_when_a_skip_fails(clone, arguments, ci, reference, 
     shutil.copy(ROOT / "tests/conftest.py", clone / "tests")
     shutil.copy(ROOT / "pyproject.toml", clone)
     command = [sys.executable, "-m", "pytest", "-rp", *arguments]
-    result = subprocess.run(command, cwd=clone, env=os.environ | {"CI": ci}, capture_output=True, text=True)
+    environment = os.environ | {"CI": ci, "PYTEST_ADDOPTS": ""}
+    result = subprocess.run(command, cwd=clone, env=environment, capture_output=True, text=True)
     lines = result.stdout.splitlines()
     assert {line.split("::test_")[1] for line in lines if line.startswith("PASSED")} == passed
     assert result.returncode == status
