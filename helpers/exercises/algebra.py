@@ -1,14 +1,21 @@
 """Exercises that finish a derivation. `verify` says whether the answer is true; this says if it is done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from helpers.errors import DataError
 from helpers.exercises.catalogue import decorator
 from helpers.exercises.exercise import Code, Exercise, Mistakes, Worked, evaluate
 from helpers.exercises.feedback import CORRECT, NOT_YET, Feedback
+
+if TYPE_CHECKING:
+    from helpers.symbolic import Term
+
+_EQUAL = ("proved", "tested")
+_OPERATORS = {"E": "expectation", "Var": "variance", "Cov": "covariance", "gradient": "gradient"}
 
 
 @dataclass(kw_only=True)
@@ -28,68 +35,89 @@ class Derivation(Worked):
     def as_answer(self, written: Any) -> Any:
         return evaluate(written, self.names)
 
-    def verify(self, left: Any, right: Any) -> tuple[str, str]:
-        """The status of left = right, and the report on it."""
+    def verify(self, left: Any, right: Any) -> Any:
         symmetric, given = self.as_answer(self.symmetric) or [], self.as_answer(self.given) or []
-        try:
-            result = self.names["sym"].verify(left, right, symmetric=symmetric, given=given)
-        except (TypeError, ValueError) as error:
-            return "refuted", str(error)
-        return result.status, repr(result)
+        return self.names["sym"].verify(left, right, symmetric=symmetric, given=given)
 
     def assess(self, answer: Any, seed: int | None) -> Feedback:
-        import sympy
+        from helpers.symbolic.terms import as_term
 
         try:
-            answer = sympy.sympify(answer, strict=True)
-        except sympy.SympifyError:
-            return Feedback(
-                NOT_YET, "Give an expression in symbols such as `sym.X`, without quotes or arrays."
-            )
-        status, report = self.verify(answer, self.as_answer(self.start))
-        if status in ("proved", "tested"):
-            if remaining := self.left_to_do(answer):
-                return Feedback(NOT_YET, remaining)
-            if status == "tested":
+            answer = as_term(answer)
+        except DataError as error:
+            return Feedback(NOT_YET, "Give an expression in symbols such as `sym.X`.", str(error))
+        start, end = as_term(self.as_answer(self.start)), as_term(self.as_answer(self.solution))
+        verdict = self.verify(answer, start)
+        remaining = self.left_to_do(answer, start, end)
+        if verdict.status in _EQUAL and not remaining:
+            if verdict.status == "tested":
                 return Feedback(
                     CORRECT, "This is only **tested**, not proved: it held in every example tried."
                 )
             return Feedback(CORRECT, "Proved, for matrices of every size.")
-        for mistake, diagnosis in self.wrong:
-            mistake = self.as_answer(mistake)
-            if answer == mistake or self.verify(answer, mistake)[0] in ("proved", "tested"):
+        for written, diagnosis in self.wrong:
+            mistake = as_term(self.as_answer(written))
+            if answer == mistake or (verdict.status not in _EQUAL and self.verify(answer, mistake)):
                 return Feedback(NOT_YET, diagnosis)
-        if status == "unknown":
-            return Feedback(NOT_YET, "This could be neither proved nor refuted. Try writing it more simply.")
-        return Feedback(NOT_YET, "That does not equal the expression we started from.", report)
+        if verdict.status in _EQUAL:
+            return Feedback(NOT_YET, remaining)
+        if verdict.status == "unknown":
+            return Feedback(
+                NOT_YET, "This was neither proved nor refuted. Try a simpler form.", repr(verdict)
+            )
+        return Feedback(NOT_YET, "That does not equal the expression we started from.", repr(verdict))
 
-    def left_to_do(self, answer: Any) -> str:
+    def left_to_do(self, answer: "Term", start: "Term", end: "Term") -> str:
         """Why an answer that equals the start is not yet the end of the derivation, if it is not."""
-        import sympy
-
-        start, end = self.as_answer(self.start), sympy.sympify(self.as_answer(self.solution))
-        if answer == start or answer.doit() == start.doit() != end.doit():
+        if answer == start or _outline(answer) == _outline(start) != _outline(end):
             return "That is the expression we started from. Take it a step further."
-        if unwanted := [symbol for symbol in self.as_answer(self.without) or [] if answer.has(symbol)]:
-            return f"That is equal to it, but still holds ${sympy.latex(unwanted[0])}$."
-        if _length(end) > _length(start) >= _length(answer):
-            return "That is equal to it, but is not yet written out in full."
-        if _length(answer) > _length(end) + self.slack:
+        if pending := _operators(answer) - _operators(end):
+            return f"That is equal to it, but the {min(pending)} is still to be worked out."
+        unwanted = self.as_answer(self.without)
+        # Being short shows that a simplification is finished. Other rewritings are known by their form.
+        if len(_symbols(end)) >= len(_symbols(start)):
+            if unwanted is None:
+                unwanted = [s for s in _symbols(answer) if s not in _symbols(end) and s.op != "identity"]
+            if _brackets(answer) > _brackets(end):
+                return "That is equal to it. Now multiply out the brackets."
+        for symbol in unwanted or []:
+            if set(_symbols(symbol)) & set(_symbols(answer)):
+                return f"That is equal to it. Now write it without ${self.names['sym'].latex(symbol)}$."
+        if len(_symbols(answer)) > len(_symbols(end)) + self.slack:
             return "That is equal to it, but can be made shorter."
         return ""
 
 
-def _length(expression: Any) -> int:
-    """How many symbols it takes to write an expression down. A power counts as the product that it is."""
-    import sympy
+def _parts(term: "Term") -> Iterator["Term"]:
+    """The parts of an expression as it is written: a name such as H is not opened, and A² is A A."""
+    if term.op == "assume":
+        yield term.args[0]
+        return
+    yield term
+    if term.op == "power" and term.args[1].op == "number":
+        yield from list(_parts(term.args[0])) * (int(abs(term.args[1].data)) or 1)
+    elif term.op != "name":
+        for argument in term.args:
+            yield from _parts(argument)
 
-    if isinstance(expression, sympy.Symbol | sympy.MatrixSymbol | sympy.Identity | sympy.OneMatrix):
-        return 1
-    if isinstance(expression, sympy.ZeroMatrix):
-        return 0
-    if isinstance(expression, sympy.MatPow) and expression.exp.is_Integer:
-        return abs(int(expression.exp)) * _length(expression.base)
-    return sum(map(_length, expression.args))
+
+def _symbols(term: "Term") -> list["Term"]:
+    return [part for part in _parts(term) if part.op in ("symbol", "name", "identity", "ones")]
+
+
+def _operators(term: "Term") -> set[str]:
+    return {_OPERATORS[part.op] for part in _parts(term) if part.op in _OPERATORS}
+
+
+def _brackets(term: "Term") -> int:
+    """How many sums of matrices stand inside a product or a transpose."""
+    outer = [part for part in _parts(term) if part.op in ("multiply", "transpose")]
+    return sum(inner.op == "add" and not inner.is_scalar for part in outer for inner in part.args)
+
+
+def _outline(term: "Term") -> tuple[list["Term"], set[str], int]:
+    """What stays the same when an expression is only dressed up, as by adding 0."""
+    return _symbols(term), _operators(term), _brackets(term)
 
 
 def derivation(
