@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from decimal import Decimal
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from helpers.data.cells import (
 )
 
 _NINES = str.maketrans("0123456789\1", "99999999990")
+_UNIT = re.compile(r"(.*\d)\s?([mck]m|[mk]g|m[lLs]|lbs?|oz|ft|min|°[CF]|(?<=\s)(?:[mglLsh]|in|days|years))")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b(.*)")
 
 
@@ -43,14 +45,30 @@ class Column:
         if missing:
             pairs = zip(self.cells, self.original, strict=True)
             self.cells = ["" if as_text(original) in missing else cell for cell, original in pairs]
-        self.shapes = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(self.cells)).translate(_NINES).split("\0")
-        counts = Counter(self.shapes)
-        self.gaps = {shape for shape in counts if is_gap(shape)}
-        self.counts = {shape: count for shape, count in counts.items() if shape not in self.gaps}
+        self._take_shapes()
+        self.unit = self._common_unit()
+        if self.unit:
+            self.cells = [cell.removesuffix(self.unit).rstrip() or cell for cell in self.cells]
+            self._take_shapes()
         self.fits = {mark: set(filter(form.fullmatch, self.counts)) for mark, form in NUMBER.items()}
         numbers = self.fits["."] | self.fits[","]
         self.pointed = {shape for shape in self.fits["."] if "." in shape}
         self.numeric = self._holds_numbers(numbers) and not self._holds_codes(numbers)
+
+    def _take_shapes(self) -> None:
+        shapes = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(self.cells)).translate(_NINES)
+        self.shapes = list(map(intern, shapes.split("\0")))
+        counts = Counter(self.shapes)
+        self.gaps = {shape for shape in counts if is_gap(shape)}
+        self.counts = {shape: count for shape, count in counts.items() if shape not in self.gaps}
+
+    def _common_unit(self) -> str:
+        """The kg of 12 kg, if most cells end in it. Any other unit is then left to be reported."""
+        units = Counter[str]()
+        for shape, count in self.counts.items():
+            if (found := _UNIT.fullmatch(shape)) and is_value(found[1]):
+                units[found[2]] += count
+        return next((unit for unit, n in units.most_common(1) if 2 * n >= self._count(self.counts)), "")
 
     def _count(self, shapes: Collection[str]) -> int:
         return sum(self.counts[shape] for shape in shapes)
@@ -112,7 +130,7 @@ class Column:
         }
         if any(re.search(rf"[^-+\deE{'.' * (mark == '.')}]", shape) for shape in fitting):
             cells = "\0".join(cells).translate(str.maketrans(plain)).split("\0")
-        values = np.array(cells, dtype=float)
+        values = np.fromiter(map(float, cells), float, len(cells))
         if percent:  # through the text, so that 8.2% is exactly the 0.082 that a workbook stores
             values = np.array([float(Decimal(cell) / 100) for cell in cells])
         if self.stored is not None:
@@ -154,7 +172,7 @@ class Column:
 
     def text(self, gaps: Collection[str] = ("",)) -> list[str | None]:
         cells = self.cells
-        if self.stored is not None:
+        if self.unit or self.stored is not None:
             cells = [cell and as_text(original) for cell, original in zip(cells, self.original, strict=True)]
         return [None if cell in gaps else cell for cell in cells]
 

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from helpers.data.cells import Cell, ReadError, Rows, as_text, is_gap, is_value, is_word, refuse_past
-from helpers.data.splitting import SAMPLE
+from helpers.data.splitting import MAX_CELLS, SAMPLE
 
 MAX_COLUMNS = 20_000
 _NOTE = re.compile(r"[#*]+(\s|$)|```|(notes?|sources?)\s*:", re.IGNORECASE)
@@ -21,7 +21,9 @@ def find_table(
     rows = {n: row for n, row in rows.items() if row and (as_text(row[0]) or any(map(as_text, row)))}
     if not rows:
         raise ReadError("The file is empty.")
-    refuse_past(max(map(len, rows.values())), MAX_COLUMNS, "columns")
+    widest = max(map(len, rows.values()))
+    refuse_past(widest, MAX_COLUMNS, "columns")
+    refuse_past(widest * len(rows), MAX_CELLS, "cells")
     if header is True:
         header = next(iter(rows))
     if header is not None and header is not False and header not in rows:
@@ -39,16 +41,21 @@ def find_table(
     if separator in (" ", "\t") and _has_row_labels(list(body.values()), len(names)):
         names.insert(0, "")  # R's write.table gives its row labels no name
     _check_widths(body, names, keep)
+    return _name_columns(names, body), list(body)
+
+
+def _name_columns(names: list[str], body: Rows) -> dict[str, tuple[Cell, ...]]:
+    """A column with no name becomes column_3, or is dropped if empty. A second x becomes x_2."""
     columns: dict[str, tuple[Cell, ...]] = {}
-    blank = ("",) * len(body)
-    for name, cells in zip_longest(names, zip_longest(*body.values(), fillvalue="")):
-        if name or any(map(as_text, cells or blank)):
-            stem = name = name or f"column_{len(columns) + 1}"
-            copy = 1
-            while name in columns or (copy > 1 and name in names):
-                name = f"{stem}_{(copy := copy + 1)}"
-            columns[name] = cells or blank
-    return columns, list(body)
+    given, copies = set(names), Counter[str]()
+    for name, cells in zip_longest(names, _columns(body), fillvalue=""):
+        if name or any(map(as_text, cells)):
+            stem = unique = name or f"column_{len(columns) + 1}"
+            while unique in columns or (unique != name and unique in given):
+                copies[stem] += 1
+                unique = f"{stem}_{copies[stem] + 1}"
+            columns[unique] = tuple(cells) or ("",) * len(body)
+    return columns
 
 
 def _has_row_labels(rows: list[list[Any]], named: int) -> bool:
@@ -70,7 +77,7 @@ def _width(rows: Rows) -> int:
 
 
 def _mostly_values(cells: tuple[Cell, ...]) -> bool:
-    """Judged from the first value down, so that a long preamble does not outvote a short table."""
+    """Judged on the last rows, from their first value down, so that a preamble does not outvote the table."""
     kinds = [is_value(cell) for cell in cells[-40:] if not is_gap(cell)]
     return any(kinds) and 2 * sum(kinds) > len(kinds) - kinds.index(True) and 4 * sum(kinds) >= len(kinds)
 
@@ -97,8 +104,8 @@ def _find_header(rows: Rows, numeric: list[int]) -> tuple[int, int]:
         if not words and any(map(is_value, _at(row, numeric))) and (wide or scores):
             break
         if wide or len(filled) == width - 1 == len(row) or (len(filled) == len(row) > 1 and n + 1 in rows):
-            scores[n] = sum(bool(as_text(c)) and not is_value(c) for c in row[:width]) - len(row[width:])
-            scores[n] += 2 * sum(cell == "" for cell in row[width:])
+            names = sum(bool(as_text(cell)) and not is_value(cell) for cell in row[:width])
+            scores[n] = names - sum(map(bool, row[width:]))
     if not scores:
         return _without_header(rows, n)
     best = [line for line, score in scores.items() if score == max(scores.values())]

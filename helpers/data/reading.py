@@ -13,7 +13,7 @@ import numpy as np
 from helpers.data.cells import ReadError, as_text, refuse_past
 from helpers.data.columns import Column
 from helpers.data.layout import find_table
-from helpers.data.splitting import split_text, split_workbook
+from helpers.data.splitting import ONE_COLUMN, split_text, split_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,6 +76,7 @@ def read_table(
         rows.pop(line, None)
     keep, text = set(_listed(keep)), _listed(text)
     cells, lines = find_table(rows, header, keep, separator)
+    del rows
     if unknown := [name for name in text if name not in cells]:
         raise ReadError(f"text= names {unknown[0]!r}, but the columns are {list(cells)}.")
 
@@ -86,7 +87,7 @@ def read_table(
     marks = {column.name: decimal or column.decimal_mark(separator) for column in numeric}
     # A column that does not show its own decimal mark follows the others, if they agree.
     shown = set(marks.values()) - {None}
-    if not shown and separator in (",", " ", "\0") and any(column.pointed for column in numeric):
+    if not shown and separator in (",", " ", ONE_COLUMN) and any(column.pointed for column in numeric):
         shown = {"."}  # those who write 1.234 for thousands use semicolons or tabs
     usual = shown.pop() if len(shown) == 1 else None
     na_means_missing = any("NA" in column.gaps for column in numeric)

@@ -16,6 +16,7 @@ from helpers.data.cells import Cell, ReadError, Rows, is_value, refuse_past
 MAX_CELLS = 10_000_000
 MAX_LINES = 2_000_000
 MAX_UNPACKED_MB = 400
+ONE_COLUMN = "\0"  # as a separator, it splits nothing
 SAMPLE = 200  # rows that are enough to tell how a file is laid out
 
 
@@ -72,8 +73,8 @@ def _find_separator(lines: list[str]) -> str:
         if separator != " " or digits:
             scores[separator] = (named and 2 * count > widths.total(), digits, count * (separator != " "))
     if sum(map(is_value, sample)) * 2 >= len(sample) and not any(score[1] for score in scores.values()):
-        return "\0"
-    return max(scores, key=scores.__getitem__, default="\0")
+        return ONE_COLUMN
+    return max(scores, key=scores.__getitem__, default=ONE_COLUMN)
 
 
 def _split_aligned(lines: list[str]) -> Rows:

@@ -38,10 +38,15 @@ def test_a_set_matches_its_entry(name):
     [
         ("cars", "distance", ["speed"], [-17.579095, 3.932409]),
         ("trees", "volume", ["diameter", "height"], [-57.9876589, 4.7081605, 0.3392512]),
-        ("stackloss", "stack_loss", ["air_flow", "water_temp", "acid_conc"], [-39.9196744, 0.7156402, 1.2952861, -0.1521225]),
+        (
+            "stackloss",
+            "stack_loss",
+            ["air_flow", "water_temp", "acid_conc"],
+            [-39.9196744, 0.7156402, 1.2952861, -0.1521225],
+        ),
         ("duncan", "prestige", ["income", "education"], [-6.0646629, 0.5987328, 0.5458339]),
     ],
-)  # fmt: skip
+)
 def test_renamed_columns_give_the_fit_from_r(name, response, predictors, coefficients):
     table = load(name)
     X = np.column_stack([np.ones(len(table)), table[predictors]])

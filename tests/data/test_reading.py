@@ -44,7 +44,8 @@ SAME_TABLE = {
     "code fence": f"```csv\n{PLAIN}```\n",
     "signs": 'name,größe,pay\nZoë,+1.5,"$1,200"\nAnn Lee,−2.25,"$34,000.00"\nJosé,N/A,$560\n',
     "accounts": "name;größe;pay\nZoë;1,5;1\u00a0200 €\nAnn Lee;(2,25);34 000 €\nJosé;-;560 €\n",
-    "aligned": "name      größe    pay\nZoë         1.5   1200\nAnn Lee   -2.25  34000\nJosé               560\n",
+    "aligned": "name      größe    pay\nZoë         1.5   1200\n"
+    "Ann Lee   -2.25  34000\nJosé               560\n",
     "aligned, with a title": "The pay survey of 2024\n\nname     größe    pay\n-------  -----  -----\n"
     "Zoë        1.5   1200\nAnn Lee  -2.25  34000\nJosé        NA    560\n",
     "spaces": 'name größe pay\nZoë 1.5 1200\n"Ann Lee" -2.25 34000\nJosé NA 560\n',
@@ -84,6 +85,8 @@ def test_real_tables_survive_each_format(name):
         ("x;y\n0,125;1,250\n", {"x": [0.125], "y": [1.25]}),
         ("x;y\n1'250.5;12,34,567\n", {"x": [1250.5], "y": [1234567]}),
         ("x,y\n1,2\n", {"x": [1], "y": [2]}),
+        ("x,y\n1,2.5 kg\n2,3kg\n3,NA\n", {"x": [1, 2, 3], "y": [2.5, 3, None]}),
+        ("g;y\na;2,5 m\nb;3 m\n", {"g": ["a", "b"], "y": [2.5, 3]}),
         ("Survey results\nx, y\n1, 2\n3, 4\n", {"x": [1, 3], "y": [2, 4]}),
         ("g,h,x\na,b,1\nc,d,2\n\ne,f,\n", {"g": ["a", "c", "e"], "h": ["b", "d", "f"], "x": [1, 2, None]}),
         ("1,2\n2,3\n3,5\n", {"column_1": [1, 2, 3], "column_2": [2, 3, 5]}),
@@ -92,14 +95,20 @@ def test_real_tables_survive_each_format(name):
         ("x,x,,x_2\n1,2,3,4\n", {"x": [1], "x_3": [2], "column_3": [3], "x_2": [4]}),
         ('"",x\n"1",5\n"2",7\n', {"column_1": [1, 2], "x": [5, 7]}),
         ('"x" "y"\n"a" 5 1\n"b" 7 2\n', {"column_1": ["a", "b"], "x": [5, 7], "y": [1, 2]}),
-        ("body mass   wing span\n      1.5          20\n      2.5          30\n", {"body mass": [1.5, 2.5], "wing span": [20, 30]}),
+        (
+            "body mass   wing span\n      1.5          20\n      2.5          30\n",
+            {"body mass": [1.5, 2.5], "wing span": [20, 30]},
+        ),
         ("<b>x</b>,a + b\n1,2\n", {"<b>x</b>": [1], "a + b": [2]}),
         ('x,note\n1,"two\nlines, here"\n2,ok\n', {"x": [1, 2], "note": ["two\nlines, here", "ok"]}),
         ("g,h\na,b\nc,d\n", {"g": ["a", "c"], "h": ["b", "d"]}),
         ("g,x,y\na,,\nb,1,2\nc,,\n", {"g": ["a", "b", "c"], "x": [None, 1, None], "y": [None, 2, None]}),
         ("id,p\n007,8.2%\n120,100 %\n", {"id": ["007", "120"], "p": [0.082, 1]}),
         ("month,x\n01,1\n12,2\n", {"month": [1, 12], "x": [1, 2]}),
-        ("id,x\n12345678901234567891,1\n12345678901234567892,2\n", {"id": ["12345678901234567891", "12345678901234567892"], "x": [1, 2]}),
+        (
+            "id,x\n12345678901234567891,1\n12345678901234567892,2\n",
+            {"id": ["12345678901234567891", "12345678901234567892"], "x": [1, 2]},
+        ),
         ("model,x\n(1),1\n(2),2\n", {"model": ["(1)", "(2)"], "x": [1, 2]}),
         ("region,x\nEU,1\nNA,2\n", {"region": ["EU", "NA"], "x": [1, 2]}),
         ("sex,x\nmale,1\nNA,2\n", {"sex": ["male", None], "x": [1, 2]}),
@@ -107,15 +116,21 @@ def test_real_tables_survive_each_format(name):
         ("a,x\n+,1\n-,2\n", {"a": ["+", "-"], "x": [1, 2]}),
         ("ok,x\nTRUE,1\nFALSE,#DIV/0!\n", {"ok": [True, False], "x": [1, None]}),
     ],
-)  # fmt: skip
+)
 def test_small_files(text, expected):
     assert cells(text) == expected
 
 
 @pytest.mark.parametrize(
     "dates",
-    ["2024-02-01 2024-03-15", "01/02/2024 15/03/2024", "2/1/24 3/15/24", "1.2.2024 15.3.2024", "1-Feb-2024 15-Mar-2024"],
-)  # fmt: skip
+    [
+        "2024-02-01 2024-03-15",
+        "01/02/2024 15/03/2024",
+        "2/1/24 3/15/24",
+        "1.2.2024 15.3.2024",
+        "1-Feb-2024 15-Mar-2024",
+    ],
+)
 def test_dates(dates):
     first, second = dates.split()
     expected = [pd.Timestamp(2024, 2, 1), None, pd.Timestamp(2024, 3, 15)]
@@ -133,9 +148,15 @@ FEB, JAN = pd.Timestamp(2024, 2, 1, 15, 30), pd.Timestamp(2024, 1, 2, 15, 30)
         ("x,y\n1,01/02/2024 3:30 PM\n", 2, "01/02/2024", [[FEB], [JAN]]),
         ("T\n\nx,y\n1,2\n2,oops\n3,4\n", 5, "oops", [[2, None, 4], ["2", "oops", "4"], [2, 4]]),
         ("x,y\n1,oops\n2,3\n3,4\n", 2, "oops", [[None, 3, 4], ["oops", "3", "4"], [3, 4], [3, 4]]),
-        ('x,y\n1,1.125\n2,2.375\n3,"2,5"\n', 4, "2,5", [[1.125, 2.375, None], ["1.125", "2.375", "2,5"], [1.125, 2.375]]),
+        (
+            'x,y\n1,1.125\n2,2.375\n3,"2,5"\n',
+            4,
+            "2,5",
+            [[1.125, 2.375, None], ["1.125", "2.375", "2,5"], [1.125, 2.375]],
+        ),
         ("x,y\n1,5%\n2,6%\n3,7\n", 4, "7", [[0.05, 0.06, None], ["5%", "6%", "7"], [0.05, 0.06]]),
         ("x,y\n1,$5\n2,$6\n3,€7\n", 4, "€7", [[5, 6, None], ["$5", "$6", "€7"], [5, 6]]),
+        ("x,y\n1,5 g\n2,6 g\n3,7 kg\n", 4, "7 kg", [[5, 6, None], ["5 g", "6 g", "7 kg"], [5, 6]]),
         ("x,y\n1,EU\nNA,NA\n", 3, "NA", [["EU", None], ["EU", "NA"]]),
         ("g,2019,2020\na,1,2\nb,3,4\n", 1, "2019", [[2, 4], [2020, 2, 4]]),
         ("x,y\ncm,kg\n1,2\n3,4\n", 2, "cm", [[2, 4], [2, 4]]),
@@ -144,7 +165,7 @@ FEB, JAN = pd.Timestamp(2024, 2, 1, 15, 30), pd.Timestamp(2024, 1, 2, 15, 30)
         ("x,z,y\n1,2,3\n4,5\n6,7,8\n", 3, "2 cells", [[3, 8], [3, None, 8]]),
         ("x,y\n1,2\n3,4,5\n6,7\n", 3, "3 cells", [[2, 7]]),
     ],
-)  # fmt: skip
+)
 def test_a_doubt_names_its_line_and_each_way_out_works(text, line, quoted, readings):
     error = refusal(text)
     assert error.line == line
@@ -238,6 +259,7 @@ def test_size_limits(tmp_path):
     with pytest.raises(ReadError, match="more than 100 MB"):
         read_table(path)
     assert "2,000,000 lines" in str(refusal("1\n" * (splitting.MAX_LINES + 1)))
+    assert "10,000,000 cells" in str(refusal("x,y\n" + "1,2\n" * 1000 + "3,4" + "," * 15_000))
     assert "20,000 columns" in str(refusal("1," * 30_000))
     assert "10,000,000 cells" in str(refusal(("1," * 999 + "1\n") * 10_001))
 
