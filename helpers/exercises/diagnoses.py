@@ -37,10 +37,12 @@ def agree(answer: Any, expected: Any, digits: float | None = None, atol: float |
     if a is None or e is None or a.shape != e.shape:
         return False
     size = np.where(np.isfinite(e), abs(e), 0)
-    noise = 1e-10 * (size.max(initial=0) or 1) if atol is None else atol
+    largest = size.max(initial=0)
+    noise = 1e-10 * (largest or 1) if atol is None else atol
     allowed = noise + size * 10.0 ** (1 - FULL_PRECISION)
-    # A count, such as n - p, is never rounded.
-    if digits is not None and not np.allclose(e, e.round(), rtol=0, atol=1e-9 * min(1, size.max())):
+    # A count, such as n - p, is never rounded. A huge float is whole without being a count.
+    is_count = largest < 1e6 and np.allclose(e, e.round(), rtol=0, atol=1e-9 * min(1, largest))
+    if digits is not None and not is_count:
         with np.errstate(divide="ignore"):
             allowed = allowed + 0.5 * 10.0 ** (np.floor(np.log10(size)) + 1 - digits)
     return bool(np.isclose(a, e, rtol=0, atol=allowed, equal_nan=True).all())

@@ -204,6 +204,8 @@ def test_a_count_must_be_exact():
     define_number(1234, 1)
     assert check("value", 1234.0).passed
     assert not check("value", 1233).passed
+    define_number(2.3845e19, 1)
+    assert check("value", 2.38e19).passed
 
 
 def test_tiny_answers():
