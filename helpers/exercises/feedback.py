@@ -25,7 +25,8 @@ class Note:
 
         sign, colour = _LOOKS.get(self.title, ("", "#3b82c4"))
         message = mistune.create_markdown(escape=True, plugins=["math", "table"])(self.message)
-        verbatim = f'<pre style="margin:0.5em 0;white-space:pre-wrap;word-break:normal">{escape(self.verbatim)}</pre>'
+        wrapped = "margin:0.5em 0;white-space:pre-wrap;word-break:normal"
+        verbatim = f'<pre style="{wrapped}">{escape(self.verbatim)}</pre>'
         return (
             f'<div role="status" style="border-left:4px solid {colour};background:rgba(128,128,128,0.08);'
             f'padding:0.5em 1em;max-width:52em"><strong>{sign}{escape(self.title.capitalize())}'

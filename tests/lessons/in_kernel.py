@@ -4,6 +4,7 @@ import pickle
 import sys
 from contextlib import suppress
 from pathlib import Path
+from traceback import format_exception_only
 
 
 def forbid_network(socket):
@@ -34,5 +35,8 @@ def save_state(namespace):
 
 
 def try_figures():
-    for figure in live_figures():
-        figure.try_extremes()
+    for position, figure in enumerate(live_figures(), 1):
+        try:
+            figure.try_extremes()
+        except Exception as error:
+            print(f"figure {position}: {''.join(format_exception_only(error))}", end="", file=sys.stderr)

@@ -58,7 +58,7 @@ def runs_solved(lesson):
 
 def figures_run_at_their_extremes(lesson):
     for text in _complaints(lesson.unsolved.figure_outputs):
-        yield f"a figure fails at the end of a control: {text}"
+        yield f"at the end of a control, {text}"
 
 
 def quoted_numbers_match(lesson):
