@@ -11,7 +11,7 @@ import sympy
 
 from helpers.symbolic.convert import product, sum_of
 from helpers.symbolic.normal_form import NormalForm
-from helpers.symbolic.operations import trace
+from helpers.symbolic.operations import kron, trace, vec
 from helpers.symbolic.rewriting import ONE, Polynomial
 from helpers.symbolic.terms import Term, Undecided, as_term, zeros
 
@@ -26,16 +26,33 @@ class Expansion(NormalForm):
     def expand(self, term: Term) -> Polynomial:
         if term.op not in ("number", "zero") and (term in self.marked or not term.symbols & self.marked):
             return self.add({self.letter(term): ONE})
-        if term.op in ("inverse", "det", "function", "root", "kron", "vec"):
+        if term.op == "vec":
+            return self.add(
+                *(self.multiply({"": c}, self.vec(w, term.args[0])) for w, c in self.of(term.args[0]).items())
+            )
+        if term.op in ("inverse", "det", "function", "root", "kron"):
             raise Undecided(f"There is no rule for the expectation or derivative of this {term.op}.")
         return super().expand(term)
+
+    def vec(self, word: str, like: Term) -> Polynomial:
+        """vec(AZB) = (Bᵀ ⊗ A) vec Z."""
+        if not self.marks(word):
+            return {self.letter(vec(self.term(word, like.shape[0]))): ONE}
+        Z = self.symbol(word[self.marks(word)[0]])
+        before, found, after = word.partition(self.letter(Z))
+        if not found or len(self.marks(word)) > 1:
+            raise Undecided(
+                "The rule for vec needs a product in which the variable stands once, untransposed."
+            )
+        outer = kron(self.term(after, Z.shape[1]).T, self.term(before, Z.shape[0]))
+        return {self.letter(outer) + self.letter(Z if Z.shape[1] == 1 else vec(Z)): ONE}
 
     def marks(self, word: str) -> list[int]:
         return [place for place, letter in enumerate(word) if self.letters[letter].term.symbols & self.marked]
 
     def symbol(self, letter: str) -> Term:
-        [symbol] = self.letters[letter].term.symbols
-        return symbol
+        term = self.letters[letter].term
+        return term.args[0] if term.op == "transpose" else term
 
     def monomials(self, term: Term) -> Iterator[tuple[Term, list[str], str]]:
         """Each summand as a constant, the marked scalars that multiply it, and a word."""
@@ -61,7 +78,7 @@ class Expansion(NormalForm):
 
 
 def expectation(term: Term, moments: dict[Term, tuple[Term, Term]]) -> Term:
-    """E(term), given the mean and variance of each random vector."""
+    """E(term), given the mean and variance of each random symbol."""
     # From here on, each random symbol stands for its deviation from the mean.
     expansion = Expansion(set(moments))
     centred = term.substitute({z: mean + z for z, (mean, _) in moments.items()})
@@ -70,21 +87,38 @@ def expectation(term: Term, moments: dict[Term, tuple[Term, Term]]) -> Term:
         marked = [expansion.symbol(w[place]) for w in (*scalars, word) for place in expansion.marks(w)]
         if len(marked) > 2:
             raise Undecided("A mean and a variance settle only expectations of degree 1 or 2.")
-        rest = expansion.term(word, term.shape[0])
         if not marked:
-            total.append(constant * rest)
-        elif len(marked) == 2 and marked[0] == marked[1]:
-            z, variance = marked[0], moments[marked[0]][1]
-            if not scalars:  # E(A z zᵀ B) = A Var(z) B
-                before, _, after = word.partition(expansion.letter(z) + expansion.flip(expansion.letter(z)))
-                rest = expansion.term(before, z.shape[0]) @ variance @ expansion.term(after, z.shape[0])
-            elif len(expansion.marks(scalars[0])) == 2:  # E(zᵀAz) = tr(A Var(z))
-                rest = trace(expansion.term(scalars[0][1:-1], z.shape[0]) @ variance) * rest
-            else:  # E((aᵀz) z) = Var(z) a
-                rest = product(*(expansion.term(w, ONE) for w in scalars[1:]), rest)
-                rest = rest.substitute({z: variance @ expansion.slope(scalars[0])[1]})
-            total.append(constant * rest)
+            total.append(constant * expansion.term(word, term.shape[0]))
+        elif len(marked) == 2 and marked[0].symbols == marked[1].symbols:
+            [z] = marked[0].symbols
+            rule = vector_pair if all(mark.shape[1] == 1 for mark in marked) else matrix_pair
+            total.append(constant * rule(expansion, marked[0], moments[z][1], scalars, word, term.shape[0]))
     return sum_of(*total)
+
+
+def vector_pair(x: Expansion, z: Term, variance: Term, scalars: list[str], word: str, rows: Any) -> Term:
+    """The expectation of a product in which the vector z, of mean 0, stands twice."""
+    if not scalars:  # E(A z zᵀ B) = A Var(z) B
+        before, _, after = word.partition(x.letter(z) + x.flip(x.letter(z)))
+        return x.term(before, z.shape[0]) @ variance @ x.term(after, z.shape[0])
+    if len(x.marks(scalars[0])) == 2:  # E(zᵀAz) = tr(A Var(z))
+        return trace(x.term(scalars[0][1:-1], z.shape[0]) @ variance) * x.term(word, rows)
+    rest = product(*(x.term(w, ONE) for w in scalars[1:]), x.term(word, rows))
+    return rest.substitute({z: variance @ x.slope(scalars[0])[1]})  # E((aᵀz) z) = Var(z) a
+
+
+def matrix_pair(x: Expansion, Z: Term, variance: Term, scalars: list[str], word: str, rows: Any) -> Term:
+    """E(ZᵀAZ) = tr(AΩᵀ) Σ, for a matrix Z of mean 0 with Var(vec Z) = Σ ⊗ Ω."""
+    if variance.op == "kron" and variance.args[0].shape == (Z.shape[1], Z.shape[1]) and not scalars:
+        first, second = x.marks(word)
+        if Z.op == "symbol" and word[first] + word[second] == x.flip(x.letter(Z)) + x.letter(Z):
+            scale = trace(x.term(word[first + 1 : second], Z.shape[0]) @ variance.args[1].T)
+            return (
+                scale * x.term(word[:first], rows) @ variance.args[0] @ x.term(word[second + 1 :], Z.shape[1])
+            )
+    raise Undecided(
+        "For a random matrix Y the rules cover E(YᵀAY) and Var(vec(AYB)), given Var(vec(Y)) = Σ ⊗ Ω."
+    )
 
 
 def differential(f: Term, x: Term, dx: Term) -> Term:
@@ -127,6 +161,8 @@ def derivative(f: Term, x: Term, shape: Any) -> Term:
         if not scalars:  # A dx
             total.append(constant * expansion.term(word[:-1], shape[0]))
         else:
-            slope = expansion.slope(scalars[0])[1]
+            marked, slope = expansion.slope(scalars[0])
+            if marked != dx:
+                raise Undecided("There is no rule for the derivative of this vec.")
             total.append(constant * (slope if f.is_scalar else expansion.term(word, ONE) @ slope.T))
     return sum_of(*total)

@@ -9,8 +9,8 @@ import sympy
 from helpers.errors import DataError
 from helpers.symbolic import symbols as model
 from helpers.symbolic.calculus import Expansion, derivative, expectation
-from helpers.symbolic.operations import E, apply
-from helpers.symbolic.terms import Term, Undecided, as_term, conform, describe, exact, square
+from helpers.symbolic.operations import E, Var, apply, vec
+from helpers.symbolic.terms import Term, Undecided, as_term, conform, describe, exact, fraction, square
 
 Equation = tuple[Term, Term]
 
@@ -24,6 +24,10 @@ def read_hypotheses(symmetric: Iterable[Any], given: Iterable[Any]) -> list[Equa
         raise DataError("Give `given` as a list of pairs, such as given=[(D @ X, 0)].")
     matrices = [square(as_term(A), "symmetry") for A in symmetric]
     return [(A.T, A) for A in matrices] + [equation(*pair) for pair in given]
+
+
+def has_moments(term: Term) -> bool:
+    return term.op in ("E", "Var", "Cov") or (term.op != "assume" and any(map(has_moments, term.args)))
 
 
 def equation(left: Any, right: Any) -> Equation:
@@ -41,36 +45,37 @@ class Claim:
         assumed = dict.fromkeys(part for part in parts if part.op == "assume")
         facts = [equation(*a.args[i : i + 2]) for a in assumed for i in range(1, len(a.args), 2)]
         self.diagonal = {part.args[0] for part in assumed if part.data == "diagonal"}
-        self.uses_moments = any(
-            part.op in ("E", "Var", "Cov") for side in (left, right) for part in side.walk()
+        self.uses_moments = has_moments(left) or has_moments(right)
+        uses_model = self.uses_moments and model.y in parts
+        self.spelling = one_symbol_per_name(
+            [*parts, model.X, model.beta, model.sigma] if uses_model else parts
         )
-        if any(part.op in ("E", "Var", "Cov") for part in parts):
-            parts += [*model.epsilon.walk(), model.sigma]
-        self.spelling = one_symbol_per_name(parts)
         self.rounded = any(part.op == "number" and exact(part.data).is_Float for part in parts)
         self.conditions: dict[Term, None] = {}  # the inverses that have to exist, in a fixed order
-        self.moments: dict[Term, list[Term]] = {}
+        self.variables: set[Term] = set()  # what a derivative is taken with respect to
         self.definitions: dict[Term, Term] = {}
         self.simple = cache(self._simple)
-
-        stated = [pair for pair in facts + hypotheses if pair[0].op in ("E", "Var")]
-        others = [pair for pair in facts + hypotheses if pair not in stated]
-        stated += [(b, a) for a, b in others if b.op in ("E", "Var")]
-        others = [pair for pair in others if pair[1].op not in ("E", "Var")]
-        self.moments[model.y] = [model.X @ model.beta, self.simple(model.sigma**2 * model.I)]
-        for moment, value in stated:
-            others += self.state_moment(moment, value)
-        remaining = [pair for pair in others if not self.define(*map(self.simple, pair))]
-        self.simple.cache_clear()
-        self.hypotheses = list(dict.fromkeys((self.plain(a), self.plain(b)) for a, b in remaining))
-        self.left, self.right = self.plain(left), self.plain(right)
-        self.inverses = sorted(
-            (t.substitute(self.definitions) for t in self.conditions), key=lambda t: t.length
+        self.moments = (
+            {model.y: [model.X @ model.beta, self.simple(model.sigma**2 * model.I)]} if uses_model else {}
         )
-        self.symmetric = frozenset(b for a, b in self.hypotheses if b.op == "symbol" and a == b.T)
-        self.hypotheses = [(a, b) for a, b in self.hypotheses if not (b in self.symmetric and a == b.T)]
-        if self.uses_moments:
-            self.check_constants()
+
+        equations = []
+        for a, b in facts + hypotheses:
+            if not has_moments(a) and not has_moments(b):
+                equations.append((self.simple(a), self.simple(b)))
+            elif self.uses_moments:
+                equations += self.state_moment(*((a, b) if has_moments(a) else (b, a)))
+        equations = [pair for pair in equations if not self.define(*pair)]
+        equations = list(dict.fromkeys((self.plain(a), self.plain(b)) for a, b in equations))
+        self.symmetric = frozenset(b for a, b in equations if b.op == "symbol" and a == b.T)
+        self.hypotheses = [(a, b) for a, b in equations if not (b in self.symmetric and a == b.T)]
+        self.left, self.right = self.plain(left), self.plain(right)
+        self.inverses = sorted(map(self.plain, list(self.conditions)), key=lambda inverse: inverse.length)
+        if any(x in self.symmetric or x.data.is_integer for x in self.variables):
+            raise Undecided(
+                "A derivative needs a variable that can move freely: not a size or a symmetric matrix."
+            )
+        self.check_constants()
 
     @property
     def terms(self) -> list[Term]:
@@ -89,9 +94,7 @@ class Claim:
             case "symbol":
                 return self.spelling.get(str(term.data), term)
             case "number":
-                return as_term(
-                    sympy.Rational(repr(float(term.data))) if exact(term.data).is_Float else exact(term.data)
-                )
+                return as_term(fraction(term.data))
             case "negative":
                 return as_term(-args[0].data) if args[0].op == "number" else -1 * args[0]
             case "divide":
@@ -106,17 +109,14 @@ class Claim:
                 u, v = (arg - E(arg) for arg in (args[0], args[-1]))
                 return self.simple(E(u @ v.T))
             case "gradient":
+                self.variables.add(args[1])
                 return self.simple(derivative(args[0], args[1], term.shape))
         return term
 
     def power(self, base: Term, exponent: Term) -> Term:
         k = exponent.data if exponent.op == "number" else sympy.nan
         if k.is_Rational and k < 0:
-            return (
-                self.power(self.simple(base.inv()), as_term(-k))
-                if k.is_Integer or not base.is_scalar
-                else (self.simple(self.power(base, as_term(-k)).inv()))
-            )
+            return self.simple(self.power(base, as_term(-k)).inv() if k.q > 1 else base.inv() ** -k)
         if k.is_Integer:
             return base if k == 1 else base**k
         if base.is_scalar:
@@ -129,9 +129,15 @@ class Claim:
         """Use a hypothesis such as X = QR to remove X altogether."""
         left, right = left.substitute(self.definitions), right.substitute(self.definitions)
         for symbol, value in ((left, right), (right, left)):
-            # A symbol with assumptions of its own, such as a size, would lose them.
-            is_plain = symbol.op == "symbol" and symbol not in self.diagonal
-            if is_plain and symbol not in value.symbols and set(symbol.data.assumptions0) <= PLAIN:
+            if symbol.op == "inverse" and symbol.args[0].op == "symbol":
+                symbol, value = symbol.args[0], value.inv()
+            if symbol.op != "symbol" or symbol in value.symbols or symbol in self.diagonal:
+                continue
+            # A symbol that is positive, or random, would lose that property.
+            is_plain = set(symbol.data.assumptions0) <= PLAIN
+            if is_plain and (
+                symbol not in self.moments or (symbol == model.y and value.symbols & self.moments.keys())
+            ):
                 self.definitions = {s: old.substitute({symbol: value}) for s, old in self.definitions.items()}
                 self.definitions[symbol] = value
                 return True
@@ -139,13 +145,19 @@ class Claim:
 
     def state_moment(self, moment: Term, value: Term) -> list[Equation]:
         """Record E(u) or Var(u), where u is a symbol plus a constant. Returns what else that implies."""
+        refusal = Undecided(
+            f"A hypothesis can give E or Var of a random symbol itself, but not {moment} = {value}."
+        )
+        if moment.op not in ("E", "Var") or has_moments(moment.args[0]) or has_moments(value):
+            raise refusal
         u, value = self.simple(moment.args[0]), self.simple(value)
         z, *offset = u.args if u.op == "add" else (u,)
-        if z.op != "symbol" or z.shape[1] != 1 or any(z in part.symbols for part in offset):
-            raise Undecided(f"State the mean or variance of a random vector itself, not {moment}.")
+        z = z.args[0] if z.op == "vec" and moment.op == "Var" else z
+        if z.op != "symbol" or any(part.symbols & {z, *self.moments} for part in offset):
+            raise refusal
         if z not in self.moments:
-            unknown = model.matrix(f"Σ_{z}", z.shape[0], z.shape[0])
-            self.moments[z] = [model.vector(f"μ_{z}", z.shape[0]), unknown + unknown.T]
+            unknown = model.matrix(f"Σ_{z}", *Var(vec(z)).shape)
+            self.moments[z] = [model.matrix(f"μ_{z}", *z.shape), (unknown + unknown.T) / 2]
         for part in offset if moment.op == "E" else ():
             value = self.simple(value - part)
         self.moments[z][moment.op == "Var"] = value
@@ -154,7 +166,7 @@ class Claim:
     def expect(self, term: Term) -> Term:
         term = term.substitute(self.definitions)
         moments = {
-            z: (mean.substitute(self.definitions), variance.substitute(self.definitions))
+            z: (self.plain(mean), self.plain(variance))
             for z, (mean, variance) in self.moments.items()
             if z in term.symbols
         }

@@ -8,18 +8,24 @@ from sympy import Matrix
 
 from helpers.symbolic.terms import Term, rows_of
 
+MAX_ROWS = 30
 MAX_ARGUMENT = 200
 
 
 class Undefined(Exception):
-    """An inverse or a function has no value here."""
+    """The value does not exist here, or cannot be computed."""
+
+
+class Singular(Undefined):
+    """An inverse does not exist here."""
 
 
 def is_zero(value: Any) -> bool:
-    """Exact for fractions. With roots or logarithms, true unless the value is clearly not 0."""
-    if value.is_Rational or value.free_symbols:
+    """Exact for fractions. With roots or logarithms, true unless two precisions agree on a value."""
+    if not value.is_number or value.is_Rational:
         return sympy.cancel(value) == 0
-    return bool(abs(value.evalf(60)) < 1e-40)
+    rough, fine = value.evalf(20, maxn=40), value.evalf(120, maxn=400)
+    return not abs(rough - fine) < 1e-9 * abs(fine)
 
 
 def times(A: Matrix, B: Matrix) -> Matrix:
@@ -33,7 +39,7 @@ def invert(A: Matrix) -> Matrix:
             return exact.inv().to_Matrix()
     elif not is_zero(determinant := A.det("berkowitz")):
         return A.adjugate() / determinant
-    raise Undefined
+    raise Singular
 
 
 class Evaluator:

@@ -8,10 +8,9 @@ import sympy
 from sympy import Matrix
 
 from helpers.symbolic.claim import Claim, Equation
-from helpers.symbolic.evaluate import Evaluator, Undefined, is_zero
+from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, Singular, Undefined, is_zero
 from helpers.symbolic.terms import Term
 
-MAX_ROWS = 40
 MAX_UNKNOWNS = 40
 SCALARS = [sympy.Rational(value) for value in ("2", "3", "-1", "-2", "1/2", "1", "5", "-3", "0")]
 
@@ -20,6 +19,7 @@ class Examples:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         self.random = Random(0)
+        self.saw_singular = False
         self.parts = list(dict.fromkeys(part for term in claim.terms for part in term.walk()))
         self.extents = {extent for part in self.parts for extent in part.shape}
         self.size_symbols = sorted({size for extent in self.extents for size in extent.free_symbols}, key=str)
@@ -28,6 +28,21 @@ class Examples:
         ]
         roots = [part.symbols for part in self.parts if part.op == "root"]
         self.diagonal = claim.diagonal.union(*roots)
+
+    @property
+    def is_arithmetic(self) -> bool:
+        """Whether the claim is about fractions alone, so that one evaluation settles it."""
+        exact = all(
+            part.op not in ("function", "root") and (part.op != "number" or part.data.is_Rational)
+            for part in self.parts
+        )
+        return exact and not (self.symbols or self.size_symbols or self.claim.rounded)
+
+    def inverses_can_exist(self) -> bool:
+        if not self.claim.inverses or next(self.draws(30), None):
+            return True
+        # Where nothing could be evaluated, the ranks are all there is to go on.
+        return not self.saw_singular and any(map(self.feasible, self.sizes()))
 
     def sizes(self, small: bool = False) -> list[dict[Any, Any]]:
         """Sizes at which the inverses could exist, smallest first. They all differ unless `small`."""
@@ -92,7 +107,8 @@ class Examples:
             return all(all(map(is_zero, at(left) - at(right))) for left, right in hypotheses) and all(
                 at(inverse) is not None for inverse in self.claim.inverses
             )
-        except Undefined:
+        except Undefined as reason:
+            self.saw_singular |= isinstance(reason, Singular)
             return False
 
     def satisfying(self, attempts: int, small: bool = False) -> Iterator[Evaluator]:

@@ -1,13 +1,15 @@
 """A Term as a polynomial in its shortest form. Two Terms with the same polynomial are equal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
+from itertools import product as every_choice
 from typing import Any
 
 import sympy
 
 from helpers.symbolic.convert import product
-from helpers.symbolic.operations import vstack
+from helpers.symbolic.operations import kron, trace, vec, vstack
 from helpers.symbolic.rewriting import ONE, Polynomial, Rewriter
 from helpers.symbolic.scalars import Contradiction
 from helpers.symbolic.terms import Term, eye, ones_of, rows_of, zeros
@@ -22,7 +24,7 @@ class NormalForm(Rewriter):
         self.named: dict[Any, str] = {}
         self.partitions: dict[tuple[Any, ...], list[str]] = {}
         self.inverted: list[tuple[Polynomial, str]] = []
-        self.kronecker: dict[str, tuple[str, Term, Term]] = {}
+        self.kronecker: dict[str, Term] = {}
         self.known: dict[Term, Polynomial] = {}
 
     def of(self, term: Term) -> Polynomial:
@@ -33,9 +35,9 @@ class NormalForm(Rewriter):
     def scalar(self, term: Term) -> Any:
         return self.add(self.of(term)).get("", ZERO)
 
-    def letter(self, term: Term) -> str:
+    def letter(self, term: Term, symmetric: bool = False) -> str:
         if term not in self.named:
-            self.named[term] = letter = self.new_letter(term, term in self.symmetric)
+            self.named[term] = letter = self.new_letter(term, symmetric or term in self.symmetric)
             if term.op == "ones":
                 self.assume({self.flip(letter) + letter: ONE, "": -term.shape[0]})
         return self.named[term]
@@ -61,8 +63,12 @@ class NormalForm(Rewriter):
                 return self.multiply({"": ONE}, *[self.of(args[0])] * int(args[1].data))
             case "transpose":
                 return self.transpose(self.of(args[0]))
+            case "inverse" if args[0].op == "kron" and args[0].args[0].shape[0] == args[0].args[0].shape[1]:
+                return self.of(kron(*(factor.inv() for factor in args[0].args)))
             case "inverse":
                 return self.inverse(self.add(self.of(args[0])), term.shape[0])
+            case "trace" if args[0].op == "kron" and args[0].args[0].shape[0] == args[0].args[0].shape[1]:
+                return self.of(product(*map(trace, args[0].args)))
             case "trace":
                 parts = (c * self.trace(word, args[0].shape[0]) for word, c in self.of(args[0]).items())
                 return self.add({"": sympy.Add(*parts)})
@@ -73,7 +79,7 @@ class NormalForm(Rewriter):
                 return self.add({"": sympy.expand_log(value)})
             case "root":
                 P = self.of(args[0])
-                root = self.new_letter(term, symmetric=not self.subtract(P, self.transpose(P)))
+                root = self.letter(term, symmetric=not self.subtract(P, self.transpose(P)))
                 self.assume(self.subtract({root + root: ONE}, P))
                 return {root: ONE}
             case "block":
@@ -137,8 +143,8 @@ class NormalForm(Rewriter):
                 return self.multiply({"": 1 / c}, *(self.inverse(self.reduce(w), size) for w in pieces[::-1]))
         if (found := self.known_inverse(P) or next(self.inverse_formulas(P, size), None)) is not None:
             return found
-        unknown = Term("inverse", shape=(size, size))
-        letter = self.new_letter(unknown, symmetric=not self.subtract(P, self.transpose(P)))
+        unknown = Term("symbol", shape=(size, size), data=sympy.Dummy())
+        letter = self.letter(unknown, symmetric=not self.subtract(P, self.transpose(P)))
         self.inverted += [(P, letter), (self.transpose(P), self.flip(letter))]
         self.assume({word + letter: c for word, c in P.items()} | {"": -ONE})
         self.assume({letter + word: c for word, c in P.items()} | {"": -ONE})
@@ -207,8 +213,46 @@ class NormalForm(Rewriter):
             for Q, letter in self.inverted:
                 if letter == word:
                     return 1 / self.determinant(Q, size)
-        spelling = min(ascii(sorted(Q.items())) for Q in (P, self.transpose(P)))
+        spelling = min(sympy.srepr(sorted(Q.items())) for Q in (P, self.transpose(P)))
         return sympy.Symbol(f"det {spelling}", real=True)
 
+    # Kronecker products and vec. Each is multiplied out into letters that hold one word per argument.
+
     def kronecker_letters(self, term: Term) -> Polynomial:
-        return {self.letter(term): ONE}
+        if any(arg.is_scalar for arg in term.args) or (term.op == "vec" and term.args[0].shape[1] == 1):
+            return self.multiply(*map(self.of, term.args))
+        total = []
+        for items in every_choice(*(self.add(self.of(arg)).items() for arg in term.args)):
+            words, coefficients = zip(*items, strict=True)
+            args = tuple(self.term(word, arg.shape[0]) for word, arg in zip(words, term.args, strict=True))
+            letter = self.letter(replace(term, args=args)) if any(words) or term.op == "vec" else ""
+            self.kronecker[letter] = replace(term, args=args)
+            total.append((letter, sympy.Mul(*coefficients)))
+        return self.combine(total)
+
+    def rewrites(self, word: str) -> Iterator[Polynomial]:
+        yield from super().rewrites(word)
+        for start in range(len(word)) if self.kronecker else ():
+            for stop in (start + 1, start + 2):
+                if (merged := self.merge(word[start:stop])) is not None:
+                    yield {word[:start] + middle + word[stop:]: c for middle, c in merged.items()}
+
+    def merge(self, word: str) -> Polynomial | None:
+        """(A ⊗ B)ᵀ = Aᵀ ⊗ Bᵀ, (A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec C = vec(BCAᵀ), (vec A)ᵀ vec B = tr AᵀB."""
+        found = [self.kronecker.get(letter) for letter in word]
+        mirror = self.kronecker.get(self.flip(word[0]))
+        match found, mirror:
+            case [None], Term("kron", (A, B)):
+                return self.of(kron(A.T, B.T))
+            case [Term("kron", (A, B)), Term("kron", (C, D))], _ if (A.shape[1], B.shape[1]) == (
+                C.shape[0],
+                D.shape[0],
+            ):
+                return self.of(kron(A @ C, B @ D))
+            case [Term("kron", (A, B)), Term("vec", (C,))], _ if (B.shape[1], A.shape[1]) == C.shape:
+                return self.of(vec(B @ C @ A.T))
+            case [None, Term("vec", (B,))], Term("vec", (A,)) if A.shape == B.shape:
+                return self.of(trace(A.T @ B))
+            case [None, Term("kron", (A, B))], Term("vec", (C,)) if (B.shape[0], A.shape[0]) == C.shape:
+                return self.of(vec(B.T @ C @ A).T)
+        return None

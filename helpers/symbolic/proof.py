@@ -1,34 +1,57 @@
 """The search for a proof that holds for every size."""
 
-from itertools import combinations
+from copy import copy
+from itertools import chain, combinations, islice
 
 import sympy
 
 from helpers.symbolic.claim import Claim
 from helpers.symbolic.normal_form import NormalForm
 from helpers.symbolic.rewriting import Polynomial
-from helpers.symbolic.scalars import OutOfSteps
-from helpers.symbolic.terms import Term
+from helpers.symbolic.scalars import Contradiction, OutOfSteps
+from helpers.symbolic.terms import Shape, Undecided
 
 
 def prove(claim: Claim) -> bool:
-    """Whether the two sides have the same normal form. Raises Contradiction if anything would follow."""
+    """Whether the two sides have the same normal form."""
     try:
-        form = set_up(claim)
-
-        def difference() -> Polynomial:
-            form.known.clear()
-            return form.subtract(form.of(claim.left), form.of(claim.right))
-
-        remainder = difference()
-        if vanishes(form, remainder, claim.left):
-            return True
-        if any(vanishes(form, remainder := form.add(remainder), claim.left) for _ in form.complete()):
-            return True
-        # The new rules may have simplified what stands inside an inverse, a root or a determinant.
-        return vanishes(form, difference(), claim.left)
+        return search(set_up(claim), claim, splits=2)
     except (OutOfSteps, RecursionError):
         return False
+    except Contradiction:
+        raise Undecided("The hypotheses contradict each other, or leave an inverse undefined.") from None
+
+
+def search(form: NormalForm, claim: Claim, splits: int) -> bool:
+    # The second round gains from rules that simplify what stands inside an inverse, a root or a determinant.
+    for rounds in (form.complete(), iter(())):
+        form.known.clear()
+        remainder = form.subtract(form.of(claim.left), form.of(claim.right))
+        for _ in chain([None], rounds):
+            if vanishes(form, remainder := form.add(remainder), claim.left.shape):
+                return True
+    return bool(splits and form.blocked) and both_cases(form, claim, splits - 1)
+
+
+def both_cases(form: NormalForm, claim: Claim, splits: int) -> bool:
+    """From cA = 0, either c = 0 or A = 0. Prove the claim in each case."""
+    c = form.blocked[0][max(form.blocked[0], key=form.order)]
+    impossible = 0
+    for c_is_zero in (False, True):
+        case = copy(form)
+        vars(case).update({name: copy(value) for name, value in vars(form).items()}, blocked=[])
+        try:
+            case.assume({"": c}) if c_is_zero else case.divisors.add(c)
+            for P in form.blocked:
+                case.assume(P)
+            if not search(case, claim, splits):
+                return False
+        except Contradiction:
+            impossible += 1
+        form.steps = case.steps
+    if impossible == 2:
+        raise Contradiction
+    return True
 
 
 def set_up(claim: Claim) -> NormalForm:
@@ -53,25 +76,15 @@ def set_up(claim: Claim) -> NormalForm:
             for piece in pieces if len(pieces) > 1 else ():
                 form.inverse(form.reduce(piece), left.shape[0])
         form.assume(P)
-    if claim.hypotheses:
-        for _ in zip(range(8), form.complete(), strict=False):
-            pass
+    list(islice(form.complete(), 8))  # the first consequences, in time to simplify what is inverted
     for inverse in claim.inverses:
         form.of(inverse)
     return form
 
 
-def vanishes(form: NormalForm, P: Polynomial, like: Term) -> bool:
+def vanishes(form: NormalForm, P: Polynomial, shape: Shape) -> bool:
     """Whether P is 0: as it stands, by the scalar equations left over, or block by block."""
-
-    def is_zero(Q: Polynomial) -> bool:
-        return not Q or (
-            bool(form.vanishing)
-            and all(sympy.reduced(c.as_numer_denom()[0], form.vanishing)[1] == 0 for c in Q.values())
-        )
-
-    down, across = (
-        next((parts for sizes, parts in form.partitions.items() if sum(sizes) == size), [""])
-        for size in like.shape
-    )
-    return is_zero(P) or all(is_zero(cell) for row in form.blocks(P, down, across) for cell in row)
+    if form.vanishing:
+        P = {w: c for w, c in P.items() if sympy.reduced(c.as_numer_denom()[0], form.vanishing[:5])[1] != 0}
+    down, across = (next((v for k, v in form.partitions.items() if sum(k) == size), [""]) for size in shape)
+    return not any(cell for row in form.blocks(P, down, across) for cell in row)

@@ -34,6 +34,7 @@ class Rewriter:
         self.traces: dict[Any, str] = {}  # the scalar symbol for each irreducible trace or 1 × 1 word
         self.solved: dict[Any, Any] = {}  # scalar symbols that an equation gives in terms of others
         self.vanishing: list[Any] = []  # scalar equations that could not be solved
+        self.blocked: list[Polynomial] = []  # equations that would be rules, but for a divisor that may be 0
         self.divisors: set[Any] = set()  # scalars that the claim divides by
         self.unconstrained: set[Any] = set()  # scalar symbols that no hypothesis mentions
         self.steps = 0
@@ -187,6 +188,8 @@ class Rewriter:
                 for pattern in [pattern for pattern in self.rules if longest in pattern]:
                     pending.append({**self.rules.pop(pattern), pattern: -ONE})
                 self.rules[longest] = {w: tidy(-c / P[longest]) for w, c in P.items() if w != longest}
+            else:
+                self.blocked.append(P)
             self._reduced, self._traced = {}, {}
 
     def assume_scalar(self, c: Any) -> None:

@@ -23,12 +23,7 @@ def expanded_terms(value: Any) -> int:
     if value.is_Add:
         return sum(counts)
     if value.is_Pow and value.exp.is_Rational:
-        return (
-            comb(counts[0] + int(abs(value.exp)), counts[0] - 1)
-            * counts[0]
-            // (counts[0] + int(abs(value.exp)))
-            or 1
-        )
+        return comb(counts[0] - 1 + max(1, int(abs(value.exp))), counts[0] - 1)
     return prod(counts)
 
 

@@ -36,9 +36,9 @@ def random(name: str, rows: Any, mean: Any = None, variance: Any = None) -> Term
     """A random vector, uncorrelated with every other one. A moment that is left out can be anything."""
     u = vector(name, rows)
     mean = vector(f"μ_{name}", rows) if mean is None else as_term(mean)
-    facts = (E(u), mean) if variance is None else (E(u), mean, Var(u), as_term(variance))
+    variance = matrix(f"Σ_{name}", rows, rows) if variance is None else as_term(variance)
     # After the symbol come the two sides of each fact, which join the hypotheses of any claim about it.
-    return Term("assume", (u, *facts), u.shape)
+    return Term("assume", (u, E(u), mean, Var(u), variance), u.shape)
 
 
 def let(name: str, definition: Any) -> Term:

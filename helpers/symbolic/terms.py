@@ -185,7 +185,8 @@ def is_zero(term: Term) -> bool:
 
 
 def describe(term: Term) -> str:
-    return f"{term} is " + ("a scalar" if term.is_scalar else "{} × {}".format(*term.shape))
+    rows, columns = (f"({extent})" if extent.is_Add else extent for extent in term.shape)
+    return f"{term} is a scalar" if term.is_scalar else f"{term} is {rows} × {columns}"
 
 
 def square(term: Term, what: str) -> Term:
@@ -211,6 +212,11 @@ def exact(number: Any) -> Any:
         return number
     fraction = Fraction(float(number)).limit_denominator(10**6)
     return sympy.Rational(fraction) if float(fraction) == float(number) else number
+
+
+def fraction(number: Any) -> Any:
+    """As `exact`, with any other float taken at its printed digits."""
+    return sympy.Rational(repr(float(number))) if exact(number).is_Float else exact(number)
 
 
 def eye(rows: Any) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from sympy import Matrix
@@ -10,12 +10,10 @@ from sympy import Matrix
 from helpers.symbolic import display
 from helpers.symbolic.claim import Claim, Equation, read_hypotheses
 from helpers.symbolic.evaluate import Evaluator, Undefined, is_zero
-from helpers.symbolic.examples import MAX_ROWS, Examples
+from helpers.symbolic.examples import Examples
 from helpers.symbolic.proof import prove
-from helpers.symbolic.scalars import Contradiction, OutOfSteps
+from helpers.symbolic.scalars import OutOfSteps
 from helpers.symbolic.terms import Term, Undecided, conform, describe
-
-TESTS = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,47 +70,38 @@ def verify(left: Any, right: Any, symmetric: Iterable[Any] = (), given: Iterable
 
 def decide(claim: Claim, left: Term, right: Term) -> tuple[str, str, Counterexample | None]:
     examples = Examples(claim)
-    is_small = all(size <= MAX_ROWS for size in examples.extents if size.is_number)
-    if claim.inverses and not (
-        next(examples.draws(40), None) if is_small else any(map(examples.feasible, examples.sizes()))
-    ):
+    if not examples.inverses_can_exist():
         # Such a claim would be true of nothing, or only of a square X. Neither deserves "proved".
-        raise Undecided(
-            "It divides by 0, or inverts a matrix that is singular unless two sizes happen to be equal."
-        )
+        raise Undecided("It divides by 0, or inverts a matrix that is singular unless two sizes are equal.")
+    same_shape = left.shape == right.shape
+    mismatch = f"The shapes differ: {describe(left)} but {describe(right)}."
+    outcomes = ((at, compare(claim, at)) for at in examples.satisfying(12))
+    # A false claim usually fails on the first example, which costs less than a failed search for a proof.
+    tried = [] if claim.hypotheses else list(islice(outcomes, 1))
+    if same_shape and all(agrees is not False for _, agrees in tried):
+        if tried and examples.is_arithmetic and tried[0][1]:
+            return "proved", "It holds in exact arithmetic.", None
+        if prove(claim):
+            return (
+                "proved",
+                "It holds for all sizes" + ", wherever the inverses exist" * bool(claim.inverses) + ".",
+                None,
+            )
 
     agreed = 0
-    samples = examples.satisfying(12)
-    # A false claim usually fails on the first example, which costs less than a failed search for a proof.
-    for stage, count in enumerate((0 if claim.hypotheses and left.shape == right.shape else 1, TESTS)):
-        for at in islice(samples, count):
-            outcome = compare(claim, at)
-            if outcome is False:
-                smaller = (
-                    small for small in examples.satisfying(8, small=True) if compare(claim, small) is False
-                )
-                explanation = "The two sides differ."
-                if left.shape != right.shape:
-                    explanation = f"The shapes differ: {describe(left)} but {describe(right)}."
-                return "refuted", explanation, counterexample(claim, next(smaller, at))
-            agreed += outcome is True
-        if stage == 0 and left.shape == right.shape:
-            try:
-                if prove(claim):
-                    return (
-                        "proved",
-                        "It holds for all sizes, wherever the inverses exist."
-                        if claim.inverses
-                        else "It holds for all sizes.",
-                        None,
-                    )
-            except Contradiction:
-                raise Undecided(
-                    "The hypotheses contradict each other, or leave an inverse undefined."
-                ) from None
-    if left.shape != right.shape:
-        explanation = f"The shapes differ: {describe(left)} but {describe(right)}."
-        return "unknown" if claim.hypotheses else "refuted", explanation, None
+    for at, agrees in chain(tried, outcomes):
+        if agrees is False:
+            smaller = (
+                small for small in examples.satisfying(8, small=True) if compare(claim, small) is False
+            )
+            return (
+                "refuted",
+                "The two sides differ." if same_shape else mismatch,
+                counterexample(claim, next(smaller, at)),
+            )
+        agreed += agrees is True
+    if not same_shape:
+        return "unknown" if claim.hypotheses else "refuted", mismatch, None
     if agreed:
         return "tested", f"The two sides agree on {agreed} exact examples, but no proof was found.", None
     raise Undecided("No proof was found, and no example could be built to test it on.")

@@ -1,0 +1,75 @@
+"""A small case written out in full, in exact fractions or entry by entry."""
+
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Matrix
+
+from helpers.errors import DataError
+from helpers.symbolic.claim import Claim
+from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, Undefined
+from helpers.symbolic.terms import Term, as_term, describe, fraction
+
+MAX_LETTERS = 12
+
+
+def write_out(expression: Any, values: dict[Any, Any]) -> Any:
+    """The value of an expression as a sympy matrix or scalar, given values for its symbols or sizes.
+
+    sym.write_out(sym.b, {sym.X: [[1, 1], [1, 2], [1, 3]], sym.y: [1, 2, 2]})   # 2/3 and 1/2
+    sym.write_out(sym.X.T @ sym.X, {sym.n: 3, sym.p: 2})                        # in terms of x₁₁ ... x₃₂
+    """
+    term = as_term(expression)
+    claim = Claim(term, term, [])
+    known = {claim.plain(as_term(symbol)): exact_matrix(value) for symbol, value in values.items()}
+    sizes = {
+        symbol.data: value[0] for symbol, value in known.items() if symbol.is_scalar and symbol.op == "symbol"
+    }
+    for symbol, value in known.items():
+        sizes |= {
+            size: actual
+            for size, actual in zip(symbol.shape, value.shape, strict=True)
+            if size.is_Symbol and size not in sizes
+        }
+    sizes = {size: sympy.sympify(value) for size, value in sizes.items()}
+    extents = {size.xreplace(sizes) for part in (*claim.left.walk(), *known) for size in part.shape}
+    if missing := [str(size) for size in extents if not (size.is_Integer and 0 < size <= MAX_ROWS)]:
+        raise DataError(
+            f"Every size must be given, as a whole number up to {MAX_ROWS}. Check {', '.join(sorted(missing))}."
+        )
+    shape = Evaluator(sizes, {}).shape
+    for symbol, value in known.items():
+        if shape(symbol) != value.shape:
+            raise DataError(
+                f"{describe(symbol)}, here {shape(symbol)}, but its value has the shape {value.shape}."
+            )
+    for symbol in claim.left.symbols - known.keys():
+        if not symbol.is_scalar:
+            known[symbol] = Matrix(*shape(symbol), lambda i, j, A=symbol: entry(A, i, j, claim))
+    letters = set().union(*(value.free_symbols for value in known.values()))
+    if len(letters) > MAX_LETTERS:
+        raise DataError(f"That would have {len(letters)} unknown entries, and the limit is {MAX_LETTERS}.")
+    try:
+        result = Evaluator(sizes, known)(claim.left).applyfunc(sympy.factor)
+    except Undefined:
+        raise DataError(f"{term} has no value here: an inverse or a function is undefined.") from None
+    return result[0] if term.is_scalar else result.as_immutable()
+
+
+def entry(A: Term, i: int, j: int, claim: Claim) -> Any:
+    if A in claim.diagonal and i != j:
+        return 0
+    i, j = sorted((i, j)) if A in claim.symmetric else (i, j)
+    return sympy.Symbol(f"{A.data.name.lower()}_{i + 1}{'' if A.shape[1] == 1 else j + 1}", real=True)
+
+
+def exact_matrix(value: Any) -> Matrix:
+    """A number, a list or an array as a Matrix, with 0.1 read as 1/10. A flat list is a column."""
+    cells = np.array(value, dtype=object)
+    if cells.ndim > 2 or cells.size == 0:
+        raise DataError("A value must be a number, a list of numbers or a list of rows.")
+    entries = [as_term(cell)._sympy_() for cell in cells.flat]
+    return Matrix(
+        len(cells) if cells.ndim else 1, cells.shape[1] if cells.ndim == 2 else 1, entries
+    ).applyfunc(fraction)
