@@ -5,14 +5,14 @@ python benchmarks/lessons.py [--repeats 3] [04 05 ...]
 
 import argparse
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+from helpers.course.copies import lessons
+
 IMPORTS = "import numpy, pandas, sympy, matplotlib.pyplot"
 
 
@@ -39,7 +39,7 @@ def main() -> None:
     baseline = quickest(new_notebook(cells=[new_code_cell(IMPORTS)]))
     print("| Notebook | Run All (s) | Times the imports alone |\n|---|--:|--:|")
     print(f"| `{IMPORTS}` | {baseline:.2f} | 1.0 |")
-    for path in sorted(NOTEBOOKS.glob("[0-9][0-9]-*.ipynb")):
+    for path in lessons():
         if not options.lessons or path.name[:2] in options.lessons:
             seconds = quickest(nbformat.read(path, as_version=4))
             print(f"| {path.stem} | {seconds:.2f} | {seconds / baseline:.1f} |", flush=True)

@@ -3,10 +3,10 @@
 import ast
 from copy import deepcopy
 from functools import cached_property
-from pathlib import Path
 
 import nbformat
 
+from helpers.course.copies import lessons
 from helpers.exercises.calling import ellipses
 from helpers.exercises.catalogue import find
 from tests.lessons.running import run
@@ -61,4 +61,4 @@ def fill_in(source, solution):
     return "\n".join(lines)
 
 
-LESSONS = [Lesson(path) for path in sorted(Path(__file__).parents[2].glob("notebooks/[0-9][0-9]-*.ipynb"))]
+LESSONS = [Lesson(path) for path in lessons()]

@@ -101,9 +101,10 @@ def links_resolve(lesson):
 
 
 def links_to_neighbours(lesson):
+    links = [link.removeprefix("./") for link in relative_links(lesson.prose)]
     for step in (-1, 1):
         for neighbour in lesson.path.parent.glob(f"{int(lesson.number) + step:02}-*.ipynb"):
-            if neighbour.name not in [link.removeprefix("./") for link in relative_links(lesson.prose)]:
+            if neighbour.name not in links and ".fresh-" not in neighbour.name:
                 yield f"there is no link to {neighbour.name}"
 
 
