@@ -1,5 +1,6 @@
 """The design: X, y and the weights as checked arrays, with the names of their rows and columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -65,7 +66,7 @@ class Design:
                 raise DataError(f"X has {self.X.shape[1]} columns, but {len(self.given_names)} names.")
             inputs.require_distinct(self.given_names)
         arrays = [self.X, self.y] if self.weights is None else [self.X, self.y, self.weights]
-        if not all(np.isfinite(A).all() for A in arrays):
+        if not math.isfinite(sum(map(_squares, arrays))):
             if drop:
                 self._keep(~np.any([np.isnan(A).reshape(len(A), -1).any(axis=1) for A in arrays], axis=0))
             inputs.require_finite(self.X, self.names, self.rows, DROP_ADVICE)
@@ -99,7 +100,9 @@ class Design:
             self._require_scale(self.X)
             raise DataError(self._dependence(*error.args)) from None
         y_squared = sum_of_squares(factor.weigh(self.y))
-        lengths = factor.lengths.tolist() + np.sqrt(y_squared).reshape(-1).tolist()
+        lengths = factor.lengths.tolist() + (
+            np.sqrt(y_squared).tolist() if self.y.ndim > 1 else [y_squared**0.5]
+        )
         if not SHORTEST < min(lengths) <= max(lengths) < LONGEST:
             self._require_scale(self.X)
             self._require_scale(self.y)
@@ -112,7 +115,7 @@ class Design:
             if length and not SHORTEST < length < LONGEST:
                 raise DataError(
                     f"{name}{'' if self.weights is None else ', once weighted,'} is of size {length:.0e}, "
-                    f"outside the range {SHORTEST:g} to {LONGEST:g} in which squares are safe. Change its units."
+                    f"and squares are safe only from {SHORTEST:g} to {LONGEST:g}. Change its units."
                 )
 
     def _dependence(self, column: int, multiples: dict[int, float]) -> str:
@@ -132,7 +135,8 @@ class Design:
     def new_rows(self, new: Any) -> tuple[Array, Any]:
         """The rows of X for new data, and their labels. Labelled columns are matched by name."""
         names, p = self.columns or self.names, self.X.shape[1]
-        if is_labelled(new) and new.ndim == 1 and set(names) <= set(map(str, new.index)):
+        needed = self.formula.predictors if self.formula else names
+        if is_labelled(new) and new.ndim == 1 and set(needed) & set(new.index):
             new = new.to_dict()  # one row of a table
         index = None
         if isinstance(new, Mapping) or is_labelled(new):
@@ -158,6 +162,11 @@ class Design:
         rows = np.arange(len(A)) if index is None else index
         inputs.require_finite(A, names, rows, "A prediction needs every predictor.")
         return A, index
+
+
+def _squares(A: Array) -> float:
+    """The quickest way to look at every entry: this is finite only if they all are."""
+    return sum_of_squares(A.ravel("K"))  # type: ignore[return-value]
 
 
 def from_arrays(X: Any, y: Any, weights: Any, names: Sequence[str] | None, response: str | None) -> Design:

@@ -1,20 +1,24 @@
 """Factor X once, as X = QR with Q'Q = I. With weights, X stands for √W X. See lesson 12."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 import numpy as np
 
 from helpers.regression import precise
-from helpers.regression.precise import EPSILON, Array
+from helpers.regression.precise import EPSILON, Array, Pair
 
 # Limits on the condition number, taken here as the largest ratio of a column's length to its distance
 # from the other columns. It does not depend on the units of the columns.
 EASY = 20.0  # X'X in floats keeps 13 digits
 MODERATE = 500.0  # X R⁻¹ in floats keeps 13 digits
-CHOLESKY_FAILS = 1e6
+CHOLESKY_FAILS = 3e5
+SEVERE = 1e10  # X R⁻¹ needs 30 digits, not 23
 DEPENDENT = 1e13
 
 BLOCK_ENTRIES = 2**14
+# Keeping X root saves time, but on a long, narrow X it would take memory past three times X itself.
+SMALL_ENTRIES, WIDE_COLUMNS = 2**17, 10
 
 
 class DependentColumns(Exception):
@@ -27,21 +31,27 @@ class Factor:
     def __init__(self, X: Array, weights: Array | None = None) -> None:
         self.X, self.weights = X, weights
         self.root_weights = None if weights is None else np.sqrt(weights)
-        gram = X.T @ X if weights is None else sum(B.T @ B for B in self._weighted_blocks())
+        gram = X.T.dot(X) if weights is None else _gram(self._weighted_blocks())
         self.lengths = np.sqrt(gram.diagonal())
         self._correction: Array | None = None
+        self.basis: Array | None = None  # X root, kept for some badly conditioned X
         try:
             self._set_root(_cholesky_root(gram))
         except np.linalg.LinAlgError:
             self.condition = np.inf
         if not self.condition < CHOLESKY_FAILS:
             self._set_root(self._householder_root())
-        self._first_root = self.root
+        self._first_root, self._slices = self.root, 1 if self.condition < SEVERE else 2
         if self.condition > EASY:
             # Q is only nearly orthonormal, but that makes it easy to factor again.
 
-            self._correction = _cholesky_root(sum(Q.T @ Q for _, Q in self.q_blocks()))
+            if X.size <= SMALL_ENTRIES or (X.shape[1] >= WIDE_COLUMNS and self.condition >= MODERATE):
+                self.basis = self.coordinates(X)
+            self._correction = _cholesky_root(_gram(Q for _, Q in self.q_blocks()))
             self._set_root(self.root @ self._correction)
+            if self.basis is not None:
+                for rows in row_blocks(X):
+                    self.basis[rows] = self.basis[rows] @ self._correction
 
     def weigh(self, A: Array, rows: slice = slice(None)) -> Array:
         """√W A."""
@@ -49,29 +59,41 @@ class Factor:
 
     def coordinates(self, A: Array) -> Array:
         """A R⁻¹, for rows like those of X. The squared length of a row of it is a'(X'X)⁻¹a."""
-        Z = A @ self._first_root if self.condition < MODERATE else self.times(A, self._first_root)
+        if self.condition < MODERATE:
+            Z = A @ self._first_root
+        else:
+            Z = self.times(A, self._first_root, self._slices)
         return Z if self._correction is None else Z @ self._correction
 
-    def times(self, A: Array, B: Array) -> Array:
+    def times(self, A: Array, B: Array, slices: int = 2) -> Array:
         """A @ B for rows like those of X, right to the last digit however much cancels."""
         result, balance = np.empty((len(A), B.shape[1])), self.balance()
         for rows in row_blocks(A):
-            np.add(*precise.product(A[rows], B, balance), out=result[rows])
+            np.add(*precise.product(A[rows], B, balance, slices), out=result[rows])
         return result
+
+    def coefficients(self, Z: Array) -> Pair:
+        """b = R⁻¹z for each column z, with enough digits to give back Xb = Qz."""
+        assert self._correction is not None
+        return precise.add(
+            *precise.product(self._first_root, self._correction @ Z, np.ones(len(Z)), self._slices)
+        )
 
     def balance(self) -> Array:
         return precise.power_of_two(1 / self.lengths)
 
     def q_blocks(self) -> Iterator[tuple[slice, Array]]:
         """Q, a few rows at a time."""
-        return ((rows, self.weigh(self.coordinates(self.X[rows]), rows)) for rows in row_blocks(self.X))
+        for rows in row_blocks(self.X):
+            Z = self.coordinates(self.X[rows]) if self.basis is None else self.basis[rows]
+            yield rows, self.weigh(Z, rows)
 
     def _weighted_blocks(self) -> Iterator[Array]:
         return (self.weigh(self.X[rows], rows) for rows in row_blocks(self.X))
 
     def _set_root(self, root: Array) -> None:
         self.root, self.unit_se = root, np.sqrt(np.vecdot(root, root))
-        self.condition = (self.unit_se * self.lengths).max()
+        self.condition = np.maximum.reduce(self.unit_se * self.lengths)
 
     def _householder_root(self) -> Array:
         R = triangle(self._weighted_blocks())
@@ -100,6 +122,10 @@ def triangle(blocks: Iterable[Array]) -> Array:
     for block in blocks:
         R = np.linalg.qr(block if R is None else np.concatenate([R, block], axis=-2), mode="r")
     return np.asarray(R)
+
+
+def _gram(blocks: Iterable[Array]) -> Array:
+    return reduce(np.add, (block.T.dot(block) for block in blocks))
 
 
 def _cholesky_root(gram: Array) -> Array:

@@ -1,4 +1,4 @@
-"""`ols`, and the `Fit` that it returns. Each statistic is a short formula, worked out when first asked for."""
+"""`ols`, and the `Fit` that it returns. Each statistic is a short formula, worked out on first use."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -182,9 +182,9 @@ class Fit:
     @statistic
     def _constant_column(self) -> int | None:
         """The column of X that brings the constant into the column space."""
-        for j in np.flatnonzero(self.X[0] == self.X[-1]):
-            if (self.X[:, j] == self.X[0, j]).all():
-                return int(j)
+        for j, (first, last) in enumerate(zip(self.X[0].tolist(), self.X[-1].tolist(), strict=True)):
+            if first == last and not np.count_nonzero(self.X[:, j] != first):
+                return j
         ones = solve(self._factor, np.ones(self.n))
         shares = abs(ones.coef) * self._factor.lengths
         return int(np.flatnonzero(shares > 1e-8 * shares.max())[-1]) if ones.rss == 0 else None
@@ -208,19 +208,23 @@ class Fit:
     def ess(self) -> Array:
         """The explained sum of squares, Σ(ŷᵢ - ȳ)², or Σŷᵢ² without a constant."""
         ess = sum_of_squares(self._explained())
-        # What is left of a flat fit is rounding: in y itself if the fit is perfect, and otherwise in e.
-        noise = np.where(self.rss == 0, sum_of_squares(self._factor.weigh(self.y)), 4 * self.rss)
-        return ess * (ess > EPSILON**2 * noise) * (self.df_model > 0)
+        # What is left of a flat fit is rounding: in e, or in y itself if the fit is perfect.
+        noise = 4 * self.rss
+        if np.count_nonzero(noise) < noise.size:
+            noise = np.where(noise, noise, sum_of_squares(self._factor.weigh(self.y)))
+        return ess * (ess > EPSILON**2 * noise) if self.df_model else 0 * ess
 
     def _explained(self) -> Array:
         """√W (ŷ - ȳ). Taking the mean from y first keeps the digits of a y that is far from 0."""
         if not self.has_constant:
             return self._factor.weigh(self.fitted)
-        w = np.ones(self.n) if self.weights is None else self.weights
-        deviations = self.y - w @ self.y / w.sum()
+        deviations = self.y - self._mean(self.y)
         deviations -= self.residuals
-        deviations -= w @ deviations / w.sum()
+        deviations -= self._mean(deviations)
         return self._factor.weigh(deviations)
+
+    def _mean(self, A: Array) -> Array:
+        return np.add.reduce(A) / self.n if self.weights is None else self.weights @ A / self.weights.sum()
 
     @statistic
     def tss(self) -> Array:
@@ -314,7 +318,7 @@ class Fit:
         return inference.linear_test(self, C, d)
 
     def robust(self, kind: str = "HC3", groups: Any = None) -> "Fit":
-        """The same fit with a sandwich covariance: "HC0" to "HC3", or "cluster" with groups. See lesson 15."""
+        """The same fit with a sandwich covariance: "HC0" to "HC3", or "cluster" with groups (lesson 15)."""
         return Fit(self._design, self._factor, self._solution, inference.sandwich(self, kind, groups))
 
     def anova(self, by_term: bool = True) -> "DataFrame":

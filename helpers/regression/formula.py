@@ -23,10 +23,12 @@ from helpers.regression.precise import Array
 from helpers.regression.terms import alias, parse, restore
 
 MOST_LEVELS = 2000
+COPY_ON_WRITE = not pd.__version__.startswith("2.")
 NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
 FUNCTIONS = TRANSFORMS | {"sqrt": np.sqrt, "abs": np.abs, "exp10": lambda x: 10.0**x}
 # Functions whose value in one row needs no other row, or that remember what they needed.
 ROW_BY_ROW = {"I", "C", "center", "scale", "standardize", "poly", "bs", "cr", "cs", "cc"}
+ROW_BY_ROW |= {"contr", "Treatment", "Sum", "Helmert", "Diff", "Poly"}
 
 
 class Formula:
@@ -39,7 +41,7 @@ class Formula:
 
     def __init__(self, text: str, table: pd.DataFrame) -> None:
         self.text = text
-        self.table = table.copy(deep=pd.__version__.startswith("2."))  # Later versions copy on write.
+        self.table = table.copy(deep=not COPY_ON_WRITE)
         self.left, self.right = parse(text, tuple(table.columns) if "." in text else ())
         self.context: dict[str, Any] = {}
         self.borrowed: list[str] = []
@@ -50,30 +52,29 @@ class Formula:
         columns, table = {}, self.table
         for call in self.left.calls | self.right.calls:
             name = call.partition(".")[0]
-            # The caller's C and I are likely to be matrices.
-            own = name not in ("C", "I") and callable(variables.get(name))
-            function = variables[name] if own else FUNCTIONS.get(name)
-            if function is not None:
-                self.context[name] = function
-            if name == "np":
-                function = getattr(np, call[3:], None)
-            self.row_by_row &= isinstance(function, np.ufunc) or (call in ROW_BY_ROW and not own)
+            function = getattr(np, call[3:], None) if name == "np" else FUNCTIONS.get(name)
+            # The caller's own functions come first, but a C or an I of theirs is likely to be a matrix.
+            if name not in ("C", "I") and callable(variables.get(name)):
+                function = self.context[name] = variables[name]
+            self.row_by_row &= isinstance(function, np.ufunc) or name in ROW_BY_ROW - set(self.context)
         for name in self.left.uses | self.right.uses:
-            uses, value = self.uses(name), variables.get(name)
+            uses = self.uses(name)
+            value: Any = variables.get(name)
+            is_array = isinstance(
+                value, list | tuple | np.ndarray | pd.Series | pd.DataFrame | pd.Categorical
+            )
             if name in table.columns:
                 columns[name] = inputs.pick(table, name)
-            elif name in self.context or value is None:
-                if "term" in uses or not (name in FUNCTIONS or hasattr(builtins, name)):
-                    inputs.pick(table, name)
-            elif not isinstance(value, list | tuple | np.ndarray | pd.Series | pd.DataFrame | pd.Categorical):
-                self.context[name] = deepcopy(value) if isinstance(value, dict | set) else value
-            elif uses != {"option"} and np.shape(value) == (len(table),):
-                value = inputs.align(value, table.index, name)
-                columns[name] = pd.Series(value, table.index, copy=True)
+            elif is_array and uses != {"option"} and np.shape(value) == (len(table),):
+                columns[name] = pd.Series(inputs.align(value, table.index, name), table.index, copy=True)
                 self.borrowed.append(name)
-            else:
-                self.context[name] = deepcopy(value)
-                self.row_by_row &= uses == {"option"}
+            elif "term" in uses and not (is_array and len(value) == len(table)):
+                inputs.pick(table, name)  # refuses, listing the columns
+            elif value is not None and value is not np:
+                self.context[name] = deepcopy(value) if is_array or isinstance(value, dict) else value
+                self.row_by_row &= not is_array or uses == {"option"}
+            elif name not in FUNCTIONS and not hasattr(builtins, name):
+                inputs.pick(table, name)
         return columns
 
     def uses(self, name: str) -> set[str]:
@@ -81,7 +82,7 @@ class Formula:
 
     def evaluate(self, spec: Any, frame: pd.DataFrame) -> tuple[Array, Any]:
         """The matrix for one side, with NaN in any row that has no category, and formulaic's record of it."""
-        materializer = PandasMaterializer(frame, context=self.context)
+        materializer = PandasMaterializer(frame, context=FUNCTIONS | self.context)
         try:
             with warnings.catch_warnings(action="ignore"):  # What it warns of is refused below.
                 matrix = materializer.get_model_matrix(spec, output="numpy", na_action="ignore")
@@ -104,12 +105,13 @@ class Formula:
                 if unmatched.any():
                     if unknown := list(values[unmatched].dropna().unique()):
                         raise DataError(
-                            f"{name} has {listing(unknown, 'level')}, but the model knows only {listing(levels)}."
+                            f"{name} has {listing(unknown, 'level')}, not one of {listing(levels)}."
                         )
                     A[unmatched] = np.nan
         return A, spec
 
     def new_rows(self, table: pd.DataFrame, design: Design) -> Array:
+        """The rows of X for a new table."""
         columns = {name: inputs.pick(table, name) for name in self.predictors}
         _require_complete(columns, "A prediction needs every predictor.")
         for name, column in columns.items():
@@ -164,7 +166,7 @@ def from_formula(text: str, table: Any, weights: Any, drop: bool, caller: FrameT
     _require_usable_categories(responses, spec)
     formula.spec, formula.predictors = spec, [name for name in formula.right.uses if name in columns]
     formula.terms = [restore(str(part.term)) for part in spec.structure for _ in part.columns]
-    formula.frame = frame.copy(deep=pd.__version__.startswith("2."))
+    formula.frame = frame.copy(deep=not COPY_ON_WRITE)
     if not early and not complete.all():
         X, y = X[complete], y[complete]
     names, responses = ([restore(name) for name in side.column_names] for side in (spec, responses))
@@ -198,7 +200,7 @@ def _tidy(column: pd.Series, name: str, uses: set[str]) -> pd.Series:
             column = pd.Series(inputs.numbers(column, name), column.index)
         elif held == "date":
             column = pd.to_datetime(column)
-    kind = column.dtype.kind
+    kind = "M" if isinstance(column.dtype, pd.PeriodDtype) else column.dtype.kind
     if "term" in uses and kind in inputs.NOT_NUMBERS:
         raise DataError(f"{name} holds {inputs.NOT_NUMBERS[kind]}.")
     if "category" in uses or ("term" in uses and kind == "O"):

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from helpers.regression.precise import Array, sum_of_squares
 if TYPE_CHECKING:
     from helpers.regression.fit import Fit
 
-NEGLIGIBLE = 1e-12  # a robust standard error this far below the others is rounding noise
+NEGLIGIBLE = 1e-12  # a robust standard error this far below the length of e is rounding noise
 
 
 @dataclass(frozen=True)
@@ -55,19 +54,16 @@ class FTest:
 
 def ratio(top: Any, bottom: Any) -> Any:
     """top / bottom, or NaN where bottom is 0."""
+    if isinstance(bottom, float):  # ten times as quick for a single number
+        return top / (bottom if bottom > 0 else np.nan)
     return top / np.where(bottom > 0, bottom, np.nan)
-
-
-@lru_cache(maxsize=256)
-def _t_quantile(level: float, df: int) -> float:
-    return -special.stdtrit(df, (1 - level) / 2)
 
 
 def t_quantile(level: float, df: int) -> float:
     """How many standard errors a two-sided interval reaches on each side."""
     if not 0 < level < 1:
         raise DataError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-    return _t_quantile(float(level), df)
+    return -special.stdtrit(df, (1 - level) / 2)
 
 
 def times_coef(fit: Fit, A: Array) -> Array:
@@ -85,7 +81,7 @@ def standard_errors(fit: Fit, U: Array) -> Array:
         return np.multiply.outer(lengths, fit.sigma)
     spread = fit._robust.spread
     se = np.linalg.norm(spread @ U.T, axis=-2).T
-    return se * (se > NEGLIGIBLE * np.multiply.outer(lengths, fit.sigma))
+    return se * (se > NEGLIGIBLE * np.multiply.outer(lengths, np.sqrt(fit.rss)))
 
 
 def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
@@ -143,7 +139,7 @@ def sequential_effects(fit: Fit) -> tuple[Array, Array]:
     """
     explained, j = fit._explained(), fit._constant_column
     z = sum(Q.T @ explained[rows] for rows, Q in fit._factor.q_blocks())
-    directions = np.eye(fit.p)
+    directions: Any = np.eye(fit.p)
     if j:
         reordered = Factor(np.column_stack([np.ones(fit.n), np.delete(fit.X, j, axis=1)]), fit.weights)
         pairs = zip(reordered.q_blocks(), fit._factor.q_blocks(), strict=True)
@@ -161,7 +157,7 @@ def wald(fit: Fit, directions: Array, effects: Array) -> Array:
     if half.shape[-2] < q:
         return fit.rss * np.nan
     _, sizes, axes = np.linalg.svd(half, full_matrices=False)
-    sizes *= sizes > NEGLIGIBLE * fit.sigma[..., None]
+    sizes *= sizes > NEGLIGIBLE * np.sqrt(fit.rss)[..., None]
     return sum_of_squares(ratio(np.vecdot(axes, effects.T[..., None, :]), sizes).T) / q
 
 

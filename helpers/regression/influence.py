@@ -18,7 +18,7 @@ from helpers.regression.solve import solve
 if TYPE_CHECKING:
     from helpers.regression.fit import Fit
 
-CANCELLED = 1e-4  # a difference this small has lost too many digits, so it is found another way
+CANCELLED = 1e-3  # a difference this small has lost too many digits, so it is found another way
 
 
 def standardized_residuals(fit: Fit) -> Array:

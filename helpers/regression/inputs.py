@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,8 @@ def numbers(values: Any, what: str) -> Array:
             return np.where(np.ma.getmaskarray(values), np.nan, numbers(values.data, what))
         if is_labelled(values):
             return _pandas_numbers(values, what)
+        if str(getattr(values, "dtype", "")) == "category":
+            raise DataError(f"{what} holds {CATEGORIES}.")
         try:
             values = np.asarray(values)
         except ValueError:
@@ -42,23 +43,19 @@ def _pandas_numbers(values: Any, what: str) -> Array:
     table = values.to_frame(what) if values.ndim == 1 and values.dtype.kind not in "fiub" else values
     if table.ndim == 1 or all(dtype.kind in "fiub" for dtype in table.dtypes):
         return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
-    columns = []
-    for name, column in table.items():
-        if column.dtype == "category":
-            raise DataError(f"{name} holds {CATEGORIES}.")
-        columns.append(numbers(column.to_numpy(), str(name)))
+    columns = [numbers(column.array, str(name)) for name, column in table.items()]
     return np.column_stack(columns).reshape(values.shape)
 
 
 def _number(value: Any, what: str) -> float:
     if value is None or type(value).__name__ == "NAType":
         return np.nan
-    if not isinstance(value, str | bytes | complex | np.datetime64 | np.timedelta64):
+    if not isinstance(value, str | bytes | np.complexfloating | np.datetime64 | np.timedelta64):
         try:
             return float(value)
         except (TypeError, OverflowError):
             pass
-    hint = "" if isinstance(value, Number) else ' For categories use a formula, such as "y ~ x + C(g)".'
+    hint = ' For categories use a formula, such as "y ~ x + C(g)".' if isinstance(value, str) else ""
     raise DataError(f"{what} holds {value!r}, which is not a real number.{hint}")
 
 

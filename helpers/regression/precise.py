@@ -21,13 +21,16 @@ def multiply(a: Array, b: Array) -> Pair:
     return add(a1 * b1, a1 * b2 + a2 * b)
 
 
-def product(A: Array, B: Array, balance: Array) -> Pair:
+def product(A: Array, B: Array, balance: Array, slices: int = 2) -> Pair:
     """A @ B, where `balance` holds powers of two that bring the columns of A to a like size.
 
-    Each matrix is cut into slices with so few digits that the leading products are free of rounding.
+    Each matrix is cut into slices with so few digits that their products are free of rounding.
+    One slice gives about 23 digits, and two about 30.
     """
     At, B = np.multiply(A.T, balance[:, None], order="C"), B / balance[:, None]
     (A1, A_rest), (B1, B_rest) = _slice(At), _slice(B)
+    if slices == 1:
+        return A1.T @ B1, A1.T @ B_rest + A_rest.T @ B
     (A2, A3), (B2, B3) = _slice(A_rest), _slice(B_rest)
     middle, lost = add(A1.T @ B2, A2.T @ B1)
     high, low = add(A1.T @ B1, middle)
@@ -41,7 +44,7 @@ def power_of_two(size: Array) -> Array:
 
 def sum_of_squares(A: Array) -> Array:
     """a'a for a vector, or for each column of a matrix."""
-    return A @ A if A.ndim == 1 else np.einsum("i...,i...->...", A, A)
+    return A.dot(A) if A.ndim == 1 else np.einsum("i...,i...->...", A, A)
 
 
 def _slice(A: Array) -> Pair:

@@ -36,7 +36,7 @@ def intervals(fit: Fit, A: Array, index: Any, kind: str, level: float, weights: 
 
 
 def anova(fit: Fit, by_term: bool) -> DataFrame:
-    """Sequential sums of squares, starting from the mean if the model has a constant. See lessons 06 and 08."""
+    """Sequential sums of squares, starting from the mean if there is a constant. See lessons 06 and 08."""
     import pandas as pd
 
     require_one_response(fit, "anova")

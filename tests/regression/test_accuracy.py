@@ -1,0 +1,109 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from helpers import DataError, ols
+from helpers.regression import factor, precise
+from tests.regression.exact import ExactFit, awkward_problem, digits, rational, root
+from tests.regression.examples import LINE, RSS, X, close, x, y
+
+seeds = st.integers(0, 2**32)
+
+
+def check_against_exact(X, y, weights):
+    exact = ExactFit(X, y, weights)
+    assume(exact.rss > Fraction(1, 10**29) * (exact.w @ exact.y**2))  # more than the rounding in y
+    fit = ols(X, y, weights=weights)
+    assert digits(fit.coef, exact.coef) >= 12
+    assert digits(fit.se, exact.se) >= 12
+    assert digits([fit.rss, fit.tss], [exact.rss, exact.tss]) >= 12
+    assert digits(fit.leverage, exact.leverage) >= 11
+    assert digits(fit.fitted, exact.y - exact.residuals) >= 10
+
+
+@settings(derandomize=True, deadline=None, max_examples=250)
+@given(seeds)
+def test_twelve_digits_on_scaled_offset_and_nearly_collinear_problems(seed):
+    check_against_exact(*awkward_problem(seed))
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(seeds)
+def test_twelve_digits_by_the_route_for_large_problems(seed):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(factor, "BLOCK_ENTRIES", 1)
+        patch.setattr(factor, "SMALL_ENTRIES", 0)
+        check_against_exact(*awkward_problem(seed))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_huge_residuals_do_not_swamp_a_polynomial(weighted):
+    t = np.arange(25.0)
+    X = np.vander(t, 6, increasing=True)
+    weights = 1 / (1 + t) if weighted else None
+    noise = np.random.default_rng(0).normal(size=25) * 1e8
+    y = X.sum(axis=1) + ExactFit(X, noise, weights).residuals.astype(float)
+    assert digits(ols(X, y, weights=weights).coef, ExactFit(X, y, weights).coef) >= 14
+
+
+def test_weights_that_span_many_powers_of_ten():
+    t = np.logspace(0, 12, 13)
+    X, y = np.vander(t, 2), 1e6 * t * (1 + 1e-7 * np.cos(t))
+    fit, exact = ols(X, y, weights=t**-2), ExactFit(X, y, t**-2)
+    assert digits([fit.coef, fit.se], [exact.coef, exact.se]) >= 13
+
+
+@pytest.mark.parametrize("offset", [1e3, 1.7e9, 1.7e12])
+def test_an_offset_in_x_changes_only_the_intercept(offset):
+    fit, plain = ols(X + np.array([0, offset]), y), ExactFit(X, y)
+    close([fit.coef[1], fit.se[1], fit.rss], [LINE[1], plain.se[1], RSS])
+    close(fit.robust("HC3").se[1], root(plain.hc3()[1, 1]))
+    band = fit.predict([1, offset + 7], "confidence").iloc[0]
+    close(band["fit"], 151 / 15)
+    close(band["upper"] - band["fit"], 2.7764451051977987 * plain.se[0])  # x = 7 mirrors x = 0
+
+
+def test_an_offset_in_y_changes_only_the_intercept():
+    fit = ols(X, y + 1e14)
+    close([fit.coef[1], fit.rss, fit.r2], [LINE[1], RSS, 1029 / 1165])
+
+
+def test_columns_of_very_different_size():
+    X = np.column_stack([np.ones(6), 1e6 * x, [0, 1, 0, 1, 1, 0]])
+    close(ols(X, [3, 10, 7, 14, 16, 13]).coef, [1, 2e-6, 5], 15)
+
+
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1e-55, 1e55), (1e55, 1e-55), (1e55, 1e55), (1e-55, 1e-55)])
+def test_extreme_units_within_the_limit(x_unit, y_unit):
+    fit, exact = ols(X * x_unit, y * y_unit), ExactFit(X * x_unit, y * y_unit)
+    close(fit.coef, exact.coef)
+    close(fit.cov, exact.sigma2 * exact.xtx_inv)
+    close(fit.robust().cov, exact.hc3())
+    close([fit.f_value, fit.test([0, 1]).f_value], [1029 / 34] * 2)
+
+
+@pytest.mark.parametrize("unit", [1e-320, 1e-200, 1e-160, 1e-100, 1e100, 1e160, 1e307])
+def test_units_whose_squares_are_unsafe_are_refused(unit):
+    with pytest.raises(DataError, match=r"x1 is of size .* units"):
+        ols(X * [1, unit], y)
+    with pytest.raises(DataError, match=r"y is of size .* units"):
+        ols(X, y * unit)
+
+
+def test_a_tiny_r2_keeps_its_digits():
+    y = np.array([1, -1, 0, 0, -1, 1]) + 1e-9 * x
+    exact = ExactFit(X, y)
+    close(ols(X, y).r2, 1 - exact.rss / exact.tss, 6)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(seeds, st.sampled_from([(1, 1e-22), (2, 1e-29)]))
+def test_a_precise_product_has_the_digits_it_claims(seed, claim):
+    rng = np.random.default_rng(seed)
+    A, B = rng.normal(size=(3, 30)), rng.normal(size=(30, 2))
+    high, low = precise.product(A, B, np.ones(30), slices=claim[0])
+    error = rational(high) + rational(low) - rational(A) @ rational(B)
+    assert (abs(error) < claim[1] * (abs(A) @ abs(B))).all()
