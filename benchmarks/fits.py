@@ -68,6 +68,8 @@ def array_cases(n: int, p: int) -> Iterator[Case]:
     )
     Z, _ = problem(n, p, offset=1e4)
     yield f"Ill-conditioned, {size}", 1, lambda: ours(ols(Z, y)), lambda: theirs(sm.OLS(y, Z).fit())
+    far = y + 1e6
+    yield f"Response near 1e6, {size}", 1, lambda: ours(ols(X, far)), lambda: theirs(sm.OLS(far, X).fit())
     if large:
         return
     fit, peer = ols(X, y), sm.OLS(y, X).fit()

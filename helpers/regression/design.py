@@ -96,7 +96,7 @@ class Design:
             )
         try:
             factor = Factor(self.X, self.weights)
-        except (DependentColumns, np.linalg.LinAlgError) as error:
+        except DependentColumns as error:
             self._require_scale(self.X)
             raise DataError(self._dependence(*error.args)) from None
         y_squared = sum_of_squares(factor.weigh(self.y))
@@ -153,11 +153,15 @@ class Design:
                     table = table.assign(Intercept=1.0)
                 new = np.column_stack([numbers(inputs.pick(table, name), name) for name in names])
         A = numbers([new] if np.isscalar(new) else new, "The new data")
-        if A.ndim == 1:
-            A = A[:, None] if p == 1 else A[None, :]
-        if A.shape[1] != p:
-            wanted = "a table or dict of predictors" if self.formula else f"rows of X: {listing(names)}"
-            raise DataError(f"The new rows have {A.shape[1]} values each, but X has {p}. Give {wanted}.")
+        if A.ndim == 1 and self.formula is None:
+            # [7, 8] is probably two values of x, and not one row with 7 in the column of ones.
+            is_row = len(A) == p > 1 and np.isin(A[(self.X == 1).all(axis=0)], (0, 1)).all()
+            A = A[None, :] if is_row else A[:, None]
+        if A.shape[1:] != (p,):
+            wanted = (
+                "a table or dict of predictors" if self.formula else f"rows of X, holding {listing(names)}"
+            )
+            raise DataError(f"The new data, of shape {A.shape}, do not match X. Give {wanted}.")
         index = index if index is not None and len(index) == len(A) else None
         rows = np.arange(len(A)) if index is None else index
         inputs.require_finite(A, names, rows, "A prediction needs every predictor.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import numpy as np
+from scipy.linalg import lapack
 
 from helpers.regression import precise
 from helpers.regression.precise import EPSILON, Array, Pair
@@ -22,7 +23,7 @@ SMALL_ENTRIES, WIDE_COLUMNS = 2**17, 10
 
 
 class DependentColumns(Exception):
-    """One column is a combination of earlier ones. The arguments are its position and {position: multiple}."""
+    """A column is a combination of earlier ones. The arguments: its position, and {position: multiple}."""
 
 
 class Factor:
@@ -35,10 +36,7 @@ class Factor:
         self.lengths = np.sqrt(gram.diagonal())
         self._correction: Array | None = None
         self.basis: Array | None = None  # X root, kept for some badly conditioned X
-        try:
-            self._set_root(_cholesky_root(gram))
-        except np.linalg.LinAlgError:
-            self.condition = np.inf
+        self._set_root(_cholesky_root(gram))
         if not self.condition < CHOLESKY_FAILS:
             self._set_root(self._householder_root())
         self._first_root, self._slices = self.root, 1 if self.condition < SEVERE else 2
@@ -99,7 +97,7 @@ class Factor:
         R = triangle(self._weighted_blocks())
         floor = np.where(self.lengths > 0, EPSILON * self.lengths / 100, 1)
         np.fill_diagonal(R, np.where(abs(R.diagonal()) > floor, R.diagonal(), floor))
-        root = np.linalg.inv(R)
+        root = lapack.dtrtri(R)[0]
         # Column j of root combines the first j columns of X into a vector of length 1.
         # It takes huge multiples only if those columns all but cancel.
         shares = abs(root) * self.lengths[:, None]
@@ -129,4 +127,6 @@ def _gram(blocks: Iterable[Array]) -> Array:
 
 
 def _cholesky_root(gram: Array) -> Array:
-    return np.linalg.inv(np.linalg.cholesky(gram, upper=True))
+    """R⁻¹, where R'R = gram, or NaN if there is no such R. On a small X, np.linalg is five times as slow."""
+    R, failed = lapack.dpotrf(gram)
+    return gram * np.nan if failed else lapack.dtrtri(R)[0]

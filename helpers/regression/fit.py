@@ -208,11 +208,8 @@ class Fit:
     def ess(self) -> Array:
         """The explained sum of squares, Σ(ŷᵢ - ȳ)², or Σŷᵢ² without a constant."""
         ess = sum_of_squares(self._explained())
-        # What is left of a flat fit is rounding: in e, or in y itself if the fit is perfect.
-        noise = 4 * self.rss
-        if np.count_nonzero(noise) < noise.size:
-            noise = np.where(noise, noise, sum_of_squares(self._factor.weigh(self.y)))
-        return ess * (ess > EPSILON**2 * noise) if self.df_model else 0 * ess
+        noise = 4 * EPSILON**2 * self.rss + self._solution.rounding  # all that is left of a flat fit
+        return ess * (ess > noise) if self.df_model else 0 * ess
 
     def _explained(self) -> Array:
         """√W (ŷ - ȳ). Taking the mean from y first keeps the digits of a y that is far from 0."""

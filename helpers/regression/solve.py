@@ -18,6 +18,7 @@ class Solution(NamedTuple):
     residuals: Array
     rss: Array
     coef_low: Array | None = None  # further digits of b, where Xb would need them
+    rounding: Array | float = 0.0  # the sum of squares that was put down to rounding, in a perfect fit
 
 
 def solve(factor: Factor, y: Array) -> Solution:
@@ -51,7 +52,8 @@ def solve(factor: Factor, y: Array) -> Solution:
     slices = 1 if (noise * factor.condition < 1e9 * margin).all() else 2
     Y, B, B_low, E = (A.reshape(len(A), -1) for A in (y, b, low, e))  # views with a column per response
     B[:, hard], B_low[:, hard], E[:, hard] = _refine(factor, Y[:, hard], B[:, hard], E[:, hard], slices)
-    return Solution(b, e, sum_of_squares(factor.weigh(e)), low)
+    rss = sum_of_squares(factor.weigh(e))
+    return Solution(b, e, rss, low, (rss == 0) * EPSILON**2 * sum_of_squares(factor.weigh(y)))
 
 
 def _refine(factor: Factor, Y: Array, B: Array, E: Array, slices: int) -> tuple[Array, Array, Array]:

@@ -4,7 +4,6 @@ import ast
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 from keyword import iskeyword
 from typing import Any
 
@@ -49,10 +48,7 @@ def parse(text: str, columns: tuple[str, ...]) -> tuple[Side, Side]:
     code = QUOTED.sub(lambda match: alias(match[match.lastindex]) if match.lastindex else match[0], text)
     available = {"__formulaic_variables_available__": [alias(name) for name in columns]}
     try:
-        for before, token in pairwise(tokenize(code)):
-            # To a formula x**2 means x crossed with itself, which is just x.
-            if token.token in ("**", "^") and before.token not in (")", "."):
-                raise DataError(restore(f"In a formula a power goes inside I(), as in I({before.token}**2)."))
+        _refuse_arithmetic([token.token for token in tokenize(code)], columns)
         formula: Any = formulaic.Formula(code, _context=available)
         sides = getattr(formula, "lhs", None), getattr(formula, "rhs", None)
         if not all(isinstance(side, formulaic.SimpleFormula) and len(side) for side in sides):
@@ -63,6 +59,22 @@ def parse(text: str, columns: tuple[str, ...]) -> tuple[Side, Side]:
             f"The formula {text!r} cannot be read: {restore(str(error).splitlines()[0])} "
             "A name with spaces or symbols goes in backticks, as in `body mass`."
         ) from None
+
+
+def _refuse_arithmetic(tokens: list[str], columns: tuple[str, ...]) -> None:
+    """A formula's operators act on terms: x**2 and x*x are just x, and y - x is just y."""
+    for i, (before, operator, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if operator == "-" and after.isidentifier() and "." in tokens[: i + 1] and "~" in tokens[:i]:
+            if restore(after) not in columns:
+                raise DataError(f"The table has no column {restore(after)} to leave out.")
+        elif (
+            (operator in ("**", "^") and before not in (")", "."))
+            or (operator in ("*", ":") and before == after)
+            or (operator in ("-", "*", "/") and "~" in tokens[i + 1 :])
+            or (operator == "-" and after.isidentifier() and after not in tokens[: i + 1])
+        ):
+            example = f"I({before}{operator.replace('^', '**').replace(':', '*')}{after})"
+            raise DataError(restore(f"In a formula, arithmetic goes inside I(), as in {example}."))
 
 
 def _read(terms: Any) -> Side:
@@ -89,6 +101,8 @@ def _visit(node: ast.AST, use: str, side: Side) -> None:
                 _visit(argument, use if use == "option" else in_c if called == "C" else "arithmetic", side)
             for keyword in keywords:
                 _visit(keyword.value, "option", side)
+        case ast.BinOp(ast.Compare(), ast.Add(), ast.Compare()):
+            raise DataError("To NumPy, True + True is True. To count, write 1 * (a > b) + 1 * (c > d).")
         case _:
             operator = getattr(node, "op", None)
             if use != "option":

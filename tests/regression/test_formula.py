@@ -162,6 +162,12 @@ short = [1, 2, 3]
         ("y ~ x + x**2", {}, r"I\(x\*\*2\)"),
         ("y ~ x^2", {}, r"I\(x\*\*2\)"),
         ("y ~ log(x)**2", {}, r"I\(log\(x\)\*\*2\)"),
+        ("y ~ x + x*x", {}, r"I\(x\*x\)"),
+        ("y - x ~ g", {}, r"I\(y-x\)"),
+        ("y / x ~ g", {}, r"I\(y/x\)"),
+        ("y ~ x - k", {"k": y}, r"I\(x-k\)"),
+        ("y ~ . - gg", {}, "no column gg"),
+        ("y ~ I((x > 1) + (x > 4))", {}, "To count"),
         ("y ~ I(x^2)", {}, r"\*\*"),
         ("y ~ I(k^2)", {"k": [1, 2, 3, 4, 5, 6]}, r"\*\*"),
         ("g ~ x", {}, "response g holds categories"),
@@ -191,6 +197,11 @@ short = [1, 2, 3]
 def test_bad_formulas_are_refused_by_name(text, more, message):
     with pytest.raises(DataError, match=message):
         ols(text, table(**more))
+
+
+@pytest.mark.parametrize("text", ["y ~ . - g", "y ~ x * g - x:g - g", "y ~ (x + g)**2 - g - x:g", "y~-1+1+x"])
+def test_terms_can_be_removed(text):
+    close(ols(text, table()).coef, LINE)
 
 
 def test_a_repeated_column_name_matters_only_if_used():

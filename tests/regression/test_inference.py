@@ -125,6 +125,7 @@ def test_leverage_just_short_of_one_is_not_one():
     [
         (lambda: fit.conf_int(95), "between 0 and 1"),
         (lambda: fit.predict({"x": 1, "g": "a"}, "mean"), "confidence"),
+        (lambda: ols("y ~ x", table()).predict([1, 2]), "table or dict"),
         (lambda: fit.predict({"x": 1}), "no column g"),
         (lambda: fit.predict({"x": "1", "g": "a"}), "x holds '1'"),
         (lambda: fit.robust("HC4"), "HC0"),

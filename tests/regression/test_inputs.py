@@ -171,7 +171,8 @@ def test_predict_from_a_single_column():
 @pytest.mark.parametrize(
     ("new", "message"),
     [
-        ([7], "1 values each"),
+        ([7], "holding one and x"),
+        ([7, 8], "holding one and x"),
         ([1, np.nan], "x is missing"),
         (pd.DataFrame({"one": [1], "z": 7}), "no column x"),
     ],
