@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from helpers.data import load, read_table
     from helpers.exercises import check, hint, progress, solution
-    from helpers.figures import plots
+    from helpers.figures import controls, plots
     from helpers.figures.widget import explore
     from helpers.regression import DataError, Fit, compare, ols
 
@@ -15,6 +15,7 @@ __all__ = [
     "Fit",
     "check",
     "compare",
+    "controls",
     "explore",
     "hint",
     "load",
@@ -29,13 +30,14 @@ __all__ = [
 _HOMES = {
     "data": ["load", "read_table"],
     "exercises": ["check", "hint", "progress", "solution"],
-    "figures": ["plots"],
     "figures.widget": ["explore"],
     "regression": ["DataError", "Fit", "compare", "ols"],
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("controls", "plots"):
+        return import_module(f"helpers.figures.{name}")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"helpers.{home}"), name)

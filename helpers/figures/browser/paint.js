@@ -1,0 +1,226 @@
+// Marks, already in pixels, onto the canvas.
+import { CROWD, drawCrowd } from "./crowd.js";
+
+// Corners and radius of each shape, chosen so that all cover about the same area. [0, 1] is a circle.
+const SHAPES = {
+  circle: [0, 1, 0],
+  triangle: [3, 1.4, -Math.PI / 2],
+  square: [4, 1.25, Math.PI / 4],
+  diamond: [4, 1.3, 0],
+  wedge: [3, 1.4, Math.PI / 2],
+  pentagon: [5, 1.15, -Math.PI / 2],
+};
+
+export function stroke(pen, pixels, color, alpha = 1, width = 1) {
+  pen.beginPath();
+  for (let i = 0; i < pixels.length; i += 2) pen.lineTo(pixels[i], pixels[i + 1]);
+  Object.assign(pen, { strokeStyle: color, globalAlpha: alpha, lineWidth: width });
+  pen.stroke();
+  pen.globalAlpha = 1;
+}
+
+export function label(pen, text, x, y, align = "center", most = 1e4, angle = 0) {
+  Object.assign(pen, { textAlign: align, textBaseline: "middle" });
+  if (!angle) return pen.fillText(text, x, y, most);
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(angle);
+  pen.fillText(text, 0, 0, most);
+  pen.restore();
+}
+
+export function ring(pen, x, y, size, theme, alpha = 1, width = 2) {
+  pen.beginPath();
+  pen.arc(x, y, size + 4, 0, 2 * Math.PI);
+  Object.assign(pen, { strokeStyle: theme.ink, globalAlpha: alpha, lineWidth: width });
+  pen.stroke();
+  pen.globalAlpha = 1;
+}
+
+function trace(pen, { x, y }, close) {
+  pen.beginPath();
+  for (let i = 0, drawing = false; i < x.length; i++) {
+    const here = Number.isFinite(x[i] + y[i]);
+    if (here) pen[drawing ? "lineTo" : "moveTo"](x[i], y[i]);
+    drawing = here;
+    // Each piece is painted alone, so that overlapping translucent pieces add up.
+    if (here && i < x.length - 1) continue;
+    if (close) {
+      pen.closePath();
+      pen.fill();
+    }
+    pen.stroke();
+    pen.beginPath();
+  }
+}
+
+// Each takes the pen, set to the mark's style; the mark; and `keep`, which says which items to draw now.
+const PAINTERS = {
+  points(pen, mark, keep, theme, stage) {
+    const { x, y, depth, hollow } = mark;
+    const order = [...x.keys()].filter((i) => keep(i, i));
+    if (depth) order.sort((a, b) => depth[a] - depth[b]);
+    const [corners, stretch, turn] = SHAPES[mark.shape];
+    pen.lineWidth = mark.size > 3 ? 1.6 : 1.1;
+    for (const i of order) {
+      const nearness = depth ? Math.max(0.5, 1 + (0.5 * depth[i]) / stage.depthOfField) : 1;
+      const radius = mark.size * stretch * nearness - (hollow?.[i] ? 0.5 : 0);
+      pen.beginPath();
+      if (!corners) pen.arc(x[i], y[i], Math.max(radius, 0.1), 0, 2 * Math.PI);
+      for (let k = 0; k < corners; k++) {
+        const angle = turn + (2 * Math.PI * k) / corners;
+        pen.lineTo(x[i] + radius * Math.cos(angle), y[i] + radius * Math.sin(angle));
+      }
+      pen.closePath();
+      pen.fillStyle = hollow?.[i] ? theme.paper : theme[mark.color];
+      pen.fill();
+      if (hollow?.[i]) pen.stroke();
+    }
+    if ("drag" in mark) for (const i of order) ring(pen, x[i], y[i], mark.size, theme, 0.3, 1);
+  },
+  path: (pen, mark, keep) => keep(0, mark.x.length >> 1) && trace(pen, mark, false),
+  polygon: (pen, mark, keep) => keep(0, 2) && trace(pen, mark, true),
+  segments(pen, { x, y, head, name }, keep, theme) {
+    for (let i = 0; i < x.length; i += 2) {
+      if (!keep(i, i + 1)) continue;
+      const [dx, dy] = [x[i + 1] - x[i], y[i + 1] - y[i]];
+      const part = head ? Math.min(0.5, 12 / Math.hypot(dx, dy)) : 0;
+      const [nx, ny] = [x[i + 1] - part * dx, y[i + 1] - part * dy];
+      pen.beginPath();
+      pen.moveTo(x[i], y[i]);
+      pen.lineTo(nx, ny);
+      pen.stroke();
+      if (!head) continue;
+      pen.beginPath();
+      pen.moveTo(x[i + 1], y[i + 1]);
+      for (const side of [-0.4, 0.4]) pen.lineTo(nx + side * part * dy, ny - side * part * dx);
+      pen.fill();
+      pen.font = `600 14px ${theme.font}`;
+      const beyond = [8 + pen.measureText(name).width / 2, 12].map((room) => room / (Math.hypot(dx, dy) || 1));
+      label(pen, name, x[i + 1] + beyond[0] * dx, y[i + 1] + beyond[1] * dy);
+    }
+  },
+  squares(pen, { x, y, lean }) {
+    for (let i = 0; i < x.length; i += 2) {
+      const side = y[i + 1] - y[i];
+      pen.fillRect(x[i], y[i], -lean * side, side);
+      pen.strokeRect(x[i], y[i], -lean * side, side);
+    }
+  },
+  rule(pen, { coords: [[x, dx], [y, dy]] }, _keep, _theme, { at, invert, clip: [left, top, w, h] }) {
+    const [[x0, y0], [x1, y1]] = [invert(left, top), invert(left + w, top + h)];
+    const height = (across) => (dy ? y + ((across - x) * dy) / dx : y);
+    pen.beginPath();
+    for (const end of dx ? [at(x0, height(x0)), at(x1, height(x1))] : [at(x, y0), at(x, y1)]) pen.lineTo(...end);
+    pen.stroke();
+  },
+  text(pen, { x, y, texts, centred, room }, keep, theme, { at, clip: [left, , w] }) {
+    const most = room ? room * (at(1, 0)[0] - at(0, 0)[0]) : 1e4;
+    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: "center", textBaseline: "middle" });
+    pen.font = `${most < 40 ? 11 : 13}px ${theme.font}`;
+    texts.forEach((text, i) => {
+      if (!keep(-1, -1)) return;
+      if (centred) return pen.fillText(text, x[i], y[i], most);
+      // A label whose point is in view is kept whole.
+      const half = x[i] > left && x[i] < left + w ? pen.measureText(text).width / 2 + 2 : -1e6;
+      const across = Math.min(Math.max(x[i], left + half), left + w - half);
+      pen.strokeText(text, across, y[i] - 14);
+      pen.fillText(text, across, y[i] - 14);
+    });
+  },
+  cells(pen, { x, y, rgba, gaps, shape: [rows, columns] }, _keep, theme) {
+    const image = new OffscreenCanvas(columns, rows);
+    image.getContext("2d").putImageData(new ImageData(rgba, columns, rows), 0, 0);
+    const [w, h] = [x[1] - x[0], y[1] - y[0]];
+    pen.imageSmoothingEnabled = columns > w;
+    pen.drawImage(image, x[0], y[0], w, h);
+    for (let i = 1; gaps && i < rows; i++)
+      stroke(pen, [x[0], y[0] + (i * h) / rows, x[1], y[0] + (i * h) / rows], theme.paper);
+    for (let j = 1; gaps && j < columns; j++)
+      stroke(pen, [x[0] + (j * w) / columns, y[0], x[0] + (j * w) / columns, y[1]], theme.paper);
+    for (const [edge, lip] of [
+      [x[0], 6],
+      [x[1], -6],
+    ]) {
+      stroke(pen, [edge + lip, y[0], edge, y[0], edge, y[1], edge + lip, y[1]], theme.ink, 0.8, 1.5);
+    }
+  },
+};
+
+function paint(pen, mark, keep, theme, stage) {
+  const color = theme[mark.color];
+  Object.assign(pen, { fillStyle: color, strokeStyle: color, lineJoin: "round" });
+  Object.assign(pen, { globalAlpha: mark.alpha ?? 1, lineWidth: mark.width ?? 1 });
+  pen.setLineDash(mark.dashed ? [6, 4] : []);
+  if (mark.kind in CROWD && mark.x.length > CROWD[mark.kind]) drawCrowd(pen, mark, keep, color);
+  else PAINTERS[mark.kind](pen, mark, keep, theme, stage);
+}
+
+/** Whether the middle of two of a mark's vertices is hidden by the plane of `sheet`. */
+function behind(sheet, { x, y, depth }) {
+  const edge = (i) => [sheet.x, sheet.y, sheet.depth].map((values) => values[i] - values[0]);
+  const [[ax, ay, az], [bx, by, bz]] = [edge(1), edge(2)];
+  const area = ax * by - ay * bx;
+  const [perX, perY] = [(az * by - ay * bz) / area, (ax * bz - az * bx) / area];
+  const gap = (i) => depth[i] - sheet.depth[0] - perX * (x[i] - sheet.x[0]) - perY * (y[i] - sheet.y[0]);
+  return (i, j) => gap(i) + gap(j) < -1e-3;
+}
+
+export function drawMarks(pen, marks, stage, theme, lit) {
+  pen.save();
+  pen.beginPath();
+  pen.rect(...stage.clip);
+  pen.clip();
+  // In 3-D: what lies behind the plane, then the plane, then the rest.
+  const sheet = marks.find((mark) => mark.depth && mark.kind === "polygon");
+  const others = marks.filter((mark) => mark !== sheet);
+  const hidden = others.map((mark) => (sheet ? behind(sheet, mark) : () => false));
+  if (sheet) {
+    for (const [m, mark] of others.entries()) paint(pen, mark, hidden[m], theme, stage);
+    // A veil of the page's colour fades what is behind, whatever the plane's own colour.
+    paint(pen, { ...sheet, color: "paper", alpha: 1.4 * sheet.alpha }, () => true, theme, stage);
+    paint(pen, sheet, () => true, theme, stage);
+  }
+  for (const [m, mark] of others.entries()) paint(pen, mark, (i, j) => !hidden[m](i, j), theme, stage);
+  pen.setLineDash([]);
+  for (const { rows, kind, x, y, size } of lit === null ? [] : marks) {
+    const i = rows?.indexOf(lit) ?? -1;
+    if (i < 0) continue;
+    if (kind === "points") ring(pen, x[i], y[i], size, theme);
+    else {
+      const [top, bottom] = [i, i + 1].map((row) => y[0] + (row * (y[1] - y[0])) / rows.length);
+      stroke(pen, [x[0], top, x[1], top, x[1], bottom, x[0], bottom, x[0], top], theme.ink, 1, 2);
+    }
+  }
+  pen.restore();
+}
+
+/** The title and the legend. Returns the height that they take. */
+export function drawHeading(pen, { title, marks }, width, theme) {
+  Object.assign(pen, { fillStyle: theme.ink, font: `600 14px ${theme.font}` });
+  label(pen, title, width / 2, 12, "center", width - 8);
+  pen.font = `12px ${theme.font}`;
+  const named = new Map(marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
+  let [x, y] = [10, title ? 33 : 11];
+  for (const [text, mark] of named) {
+    const length = 36 + pen.measureText(text).width;
+    if (x > 10 && x + length > width + 10) [x, y] = [10, y + 17];
+    const swatch = {
+      points: {
+        x: [x + 11],
+        y: [y],
+        size: 4.5,
+        alpha: 0.9,
+        hollow: mark.hollow?.length && [mark.hollow.every(Boolean)],
+      },
+      polygon: { x: [x, x + 19, x + 19, x], y: [y - 5, y - 5, y + 5, y + 5] },
+    }[mark.kind] ?? { kind: "path", x: [x, x + 19], y: [y, y], alpha: Math.max(mark.alpha, 0.5) };
+    const { drag: _, ...look } = mark;
+    pen.save();
+    paint(pen, { ...look, ...swatch }, () => true, theme);
+    pen.restore();
+    label(pen, text, x + 24, y, "left");
+    x += length;
+  }
+  return named.size ? y + 9 : title ? 24 : 0;
+}

@@ -1,0 +1,103 @@
+// The frames at hand, and the requests for those that are not.
+
+const CHUNK_SECONDS = 0.04; // A frame that is needed now waits behind two chunks at most.
+const CHUNK_BYTES = 2e6;
+const SWEEP_SECONDS = 3;
+const SWEEP_BYTES = 24e6;
+const KEPT_BYTES = 64e6;
+const SLOW_SECONDS = 0.1; // Nothing is computed ahead for a slower function.
+
+export const keyOf = (positions) => JSON.stringify(positions);
+
+// Copied, because a websocket buffer need not start on an 8-byte boundary.
+const own = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
+
+function unpack(frame, buffers) {
+  const read = ([source, start, length, type]) => {
+    if (type === 0) return new Float64Array(buffers[source], start, length / 8);
+    const bytes = new Uint8ClampedArray(buffers[source], start, length);
+    return type === 1 ? bytes : JSON.parse(new TextDecoder().decode(bytes));
+  };
+  const open = (mark) => ({
+    ...mark,
+    ...Object.fromEntries(Object.entries(mark.extras ?? {}).map(([name, place]) => [name, read(place)])),
+    coords: mark.coords.map(read),
+  });
+  return { ...frame, panels: frame.panels.map((panel) => ({ ...panel, marks: panel.marks.map(open) })) };
+}
+
+export class Store {
+  frames = new Map();
+  layouts = {};
+  requests = new Map();
+  sweep = [];
+  bytes = 0;
+
+  constructor(send, opening, start) {
+    this.send = send;
+    this.base = own(opening.buffer);
+    this.current = start;
+    this.absorb(opening, [start], this.base);
+  }
+
+  get(positions) {
+    const entry = this.frames.get(keyOf(positions));
+    if (entry) entry.frame ??= unpack(entry.packed, [this.base, entry.buffer]);
+    return entry?.frame;
+  }
+
+  /** Ask for the frame on show first, and then for those along the control that is being approached. */
+  request() {
+    const pending = [...this.requests.values()];
+    const coming = new Set(pending.flatMap((request) => request.keys));
+    const missing = (positions) => !this.frames.has(keyOf(positions)) && !coming.has(keyOf(positions));
+    const urgent = pending.filter((request) => request.urgent).length;
+    // Quick frames may overlap on the wire. Slow ones go singly, so that the latest request wins.
+    if (missing(this.current) && urgent < (this.cost < 0.01 ? 3 : 1)) {
+      this.ask([this.current], true);
+      coming.add(keyOf(this.current));
+    }
+    if (!this.repeatable || this.cost > SLOW_SECONDS) this.sweep = [];
+    const affordable = (seconds, bytes) => Math.ceil(Math.min(seconds / this.cost, bytes / this.frameBytes));
+    const ahead = this.sweep.slice(0, affordable(SWEEP_SECONDS, SWEEP_BYTES)).filter(missing);
+    for (let chunks = pending.length - urgent; chunks < 2 && ahead.length; chunks++) {
+      this.ask(ahead.splice(0, affordable(CHUNK_SECONDS, CHUNK_BYTES)), false);
+    }
+  }
+
+  ask(wanted, urgent) {
+    const id = Math.random();
+    this.requests.set(id, { wanted, keys: wanted.map(keyOf), urgent });
+    this.send({ id, wanted });
+  }
+
+  /** Take in a reply. Returns the positions of its frame if that was needed at once, though perhaps by now old. */
+  receive(reply, view) {
+    const request = this.requests.get(reply.id);
+    if (!request) return null;
+    this.requests.delete(reply.id);
+    this.absorb(reply, request.wanted, own(view));
+    return request.urgent ? request.wanted[0] : null;
+  }
+
+  absorb(reply, wanted, buffer) {
+    if (reply.edition !== this.edition || !reply.repeatable) {
+      this.frames.clear();
+      this.bytes = 0;
+    }
+    Object.assign(this, { edition: reply.edition, repeatable: reply.repeatable, cost: reply.cost });
+    this.layouts = { ...reply.layouts, ...this.layouts };
+    this.frameBytes = buffer.byteLength / reply.frames.length + 2000;
+    reply.frames.forEach((packed, i) => {
+      if (this.frames.has(keyOf(wanted[i]))) return;
+      this.frames.set(keyOf(wanted[i]), { packed, buffer, bytes: this.frameBytes });
+      this.bytes += this.frameBytes;
+    });
+    for (const [key, entry] of this.frames) {
+      if (this.bytes <= KEPT_BYTES) break;
+      if (key === keyOf(this.current)) continue;
+      this.frames.delete(key);
+      this.bytes -= entry.bytes;
+    }
+  }
+}

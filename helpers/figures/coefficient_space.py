@@ -1,0 +1,124 @@
+"""Pictures whose axes are coefficients: the cost surface, intervals and ellipses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.errors import DataError
+from helpers.figures import shapes
+from helpers.figures.data_space import sum_of_squares, trial
+from helpers.figures.marks import Array, Plot
+from helpers.figures.wording import number, vector
+from helpers.regression import Fit
+
+_ANGLES = np.linspace(0, 2 * np.pi, 97)
+CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def coefficients(
+    fit: Fit, terms: Sequence[str] | None = None, *, level: float = 0.95, truth: ArrayLike | None = None
+) -> Plot:
+    """Each coefficient (or each of `terms`) with its confidence interval; `truth` adds the true values."""
+    trial(fit)
+    chosen = list(range(fit.p)) if terms is None else [column(fit, term) for term in terms]
+    names, b, (lower, upper) = [fit.names[j] for j in chosen], fit.coef[chosen], fit.conf_int(level)[chosen].T
+    rows = np.arange(len(chosen))
+    plot = shapes.vline(0) + shapes.segments(np.c_[lower, rows], np.c_[upper, rows], width=2.5)
+    if truth is not None:
+        plot += shapes.points(
+            np.asarray(truth)[chosen], rows, color="truth", size=7, hollow=True, label="true β"
+        )
+    plot += shapes.points(b, rows, color="fit", size=4.5)
+    if len(chosen) <= 8:
+        plot += shapes.text(np.c_[b, rows], [number(value) for value in b.tolist()])
+    xlabel = f"coefficient, with its {100 * level:g}% interval"
+    return plot.set(
+        xlabel=xlabel, yticks=names, ylim=(len(names) - 0.4, -0.7), caption=f"b = {vector(b.tolist())}"
+    )
+
+
+def ellipse(
+    centre: ArrayLike, cov: ArrayLike, level: float = 0.95, *, radius: float | None = None, **style: Any
+) -> Plot:
+    """The points v with (v − centre)ᵀ cov⁻¹ (v − centre) = radius².
+
+    Without a radius, it holds `level` of a normal distribution with that centre and covariance.
+    """
+    if np.shape(centre) != (2,) or np.shape(cov) != (2, 2):
+        raise DataError(
+            f"An ellipse needs 2 numbers and a 2 x 2 matrix, not {np.shape(centre)} and {np.shape(cov)}."
+        )
+    radius = np.sqrt(-2 * np.log1p(-level)) if radius is None else radius
+    return shapes.curve(
+        *_rings(np.asarray(centre, float), np.asarray(cov, float), [radius])[:, :, 0], **style
+    )
+
+
+def rss_contours(fit: Fit, b: ArrayLike | None = None) -> Plot:
+    """The cost e'e of a two-coefficient fit as a contour map, with a trial `b` and the contour through it."""
+    reach, marker = _cost_surface(fit, b)
+    rings = shapes.curve(
+        *_rings(fit.coef, fit.xtx_inv, reach * np.arange(1, 10) / 3), color="muted", width=1, alpha=0.7
+    )
+    frame = shapes.curve(*_rings(fit.coef, fit.xtx_inv, [reach]), color="muted", width=1, alpha=0.7)
+    plot = shapes.backdrop(rings) + frame
+    if b is not None:
+        excess = np.sqrt(max(sum_of_squares(fit, np.asarray(b)) - fit.rss, 0))
+        plot += shapes.backdrop(ellipse(fit.coef, fit.xtx_inv, radius=excess, color="guess", width=1.5))
+    for at, style in marker:
+        plot += shapes.points(at[:1], at[1:], **style)
+    return plot.set(**_cost_labels(fit, b))
+
+
+def rss_bowl(fit: Fit, b: ArrayLike | None = None) -> Plot:
+    """The cost e'e of a two-coefficient fit as a bowl in 3-D, with a trial `b` on its wall."""
+    reach, marker = _cost_surface(fit, b)
+    radii = reach * np.linspace(0, 1, 13)
+    b0, b1 = _rings(fit.coef, fit.xtx_inv, radii)
+    height = np.broadcast_to(fit.rss + radii**2, b0.shape)
+    wire: dict[str, Any] = {"color": "fit", "width": 1, "alpha": 0.35}
+    plot = shapes.curve(b0[:, 2::2], b1[:, 2::2], height[:, 2::2], **wire)
+    plot += shapes.curve(b0[:-1:6].T, b1[:-1:6].T, height[:-1:6].T, **wire)
+    for at, style in marker:
+        top = [*at, sum_of_squares(fit, at)]
+        plot += shapes.segments([*at, 0], top, color=style["color"], width=1, dashed=True)
+        plot += shapes.points(*np.c_[top], **style)
+    return plot.set(zlabel="eᵀe", **_cost_labels(fit, b))
+
+
+def column(fit: Fit, term: str | int) -> int:
+    """The position of a term in X."""
+    if isinstance(term, str) and term not in fit.names:
+        raise DataError(f"The fit has no term {term!r}. It has: {', '.join(fit.names)}.")
+    return fit.names.index(term) if isinstance(term, str) else range(fit.p)[term]
+
+
+def _rings(centre: Array, cov: Array, radii: ArrayLike) -> Array:
+    """Coordinates, by angle, by radius. Going by the correlation keeps very different units accurate."""
+    sd = np.sqrt(abs(cov.diagonal()))
+    r = cov[0, 1] / sd.prod() if sd.all() else 0.0
+    if abs(r) > 1 + 1e-9 or (cov.diagonal() < 0).any():
+        raise DataError("This matrix is not positive semidefinite, so it has no ellipse.")
+    long, short = np.sqrt(np.clip([1 + r, 1 - r], 0, 2) / 2)
+    unit = sd[:, None] * (np.array([[long, -short], [long, short]]) @ CIRCLE)
+    return centre[:, None, None] + unit[:, :, None] * np.asarray(radii)
+
+
+def _cost_surface(fit: Fit, b: ArrayLike | None) -> tuple[float, list[tuple[Array, dict[str, Any]]]]:
+    """How far out to draw (to where the cost is five times its least), and the points to mark."""
+    coef, _ = trial(fit, b)
+    if fit.p != 2:
+        raise DataError(f"The cost can be drawn for two coefficients, and this fit has {fit.p}.")
+    marker = [(fit.coef, {"color": "fit", "size": 5, "label": "least squares"})]
+    if b is not None:
+        marker.append((coef, {"color": "guess", "size": 6, "hollow": True, "label": "your b"}))
+    return 2 * float(np.sqrt(fit.rss)) or 1.0, marker
+
+
+def _cost_labels(fit: Fit, b: ArrayLike | None) -> dict[str, str]:
+    xlabel, ylabel = ("intercept" if name == "Intercept" else f"slope on {name}" for name in fit.names)
+    at, _ = trial(fit, b)
+    caption = f"At b = {vector(at.tolist())}, eᵀe = {number(sum_of_squares(fit, at))}"
+    return {"xlabel": xlabel, "ylabel": ylabel, "caption": caption}

@@ -1,0 +1,56 @@
+"""Three observations as one arrow, and the fit as its shadow on the column space."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.errors import DataError
+from helpers.figures import shapes
+from helpers.figures.data_space import sum_of_squares, trial
+from helpers.figures.marks import Plot
+from helpers.figures.wording import number, vector
+from helpers.regression import Fit
+
+
+def observation_space(fit: Fit, b: ArrayLike | None = None) -> Plot:
+    """y, the columns of X, the space they span, ŷ and e, for n = 3. A trial `b` adds Xb and its miss."""
+    coef, _ = trial(fit, b)
+    if fit.n != 3 or fit.p > 2:
+        raise DataError(f"This picture needs 3 rows and 1 or 2 columns, but X is {fit.n} x {fit.p}.")
+    y, fitted, e = fit.y, fit.fitted, fit.residuals
+    basis = np.linalg.qr(fit.X)[0]
+    inside = basis.T @ np.column_stack([np.zeros(3), fit.X, fitted, fit.X @ coef])
+    margin = 0.15 * np.ptp(inside, axis=1).max()
+    low, high = inside.min(axis=1) - margin, inside.max(axis=1) + margin
+    if fit.p == 2:
+        corners = basis @ [[low[0], high[0], high[0], low[0]], [low[1], low[1], high[1], high[1]]]
+        plot = shapes.polygon(*corners, alpha=0.15, label="column space of X")
+    else:
+        plot = shapes.curve(*(basis * [low[0], high[0]]), alpha=0.3, width=5, label="column space of X")
+    for name, x in zip(fit.names, fit.X.T, strict=True):
+        plot += shapes.arrow(x, name="1" if name == "Intercept" else name, color="muted", width=2)
+    caption = (
+        f"y = {vector(y.tolist(), 3)}, ŷ = {vector(_tidy(fitted, y), 3)}, eᵀe = {number(float(fit.rss), 3)}"
+    )
+    if b is not None:
+        plot += shapes.arrow(fit.X @ coef, name="Xb", color="guess")
+        plot += shapes.segments(fit.X @ coef, y, color="guess", dashed=True, width=1.5)
+        caption += f". Your Xb misses y by a squared distance of {number(sum_of_squares(fit, coef), 3)}"
+    plot += shapes.arrow(fitted, name="ŷ", color="fit") + shapes.arrow(y, name="y")
+    plot += shapes.arrow(y, fitted, color="residual") + shapes.text(fitted + e / 2, "e", color="residual")
+    if fit.weights is None:
+        plot += right_angle(fitted, y, np.zeros(3))
+    return plot.set(xlabel="row 1", ylabel="row 2", zlabel="row 3", equal=True, caption=caption)
+
+
+def right_angle(corner: ArrayLike, a: ArrayLike, b: ArrayLike) -> Plot:
+    """The little square at `corner`, between the directions to `a` and to `b`."""
+    corner = np.asarray(corner, float)
+    arms = np.array([a, b]) - corner
+    lengths = np.linalg.norm(arms, axis=1)
+    side = min(0.08 * lengths.max(), 0.4 * lengths.min())
+    u, v = side * arms / np.where(lengths > 0, lengths, 1)[:, None]
+    return shapes.curve(*np.array([corner + u, corner + u + v, corner + v]).T, color="data", width=1.2)
+
+
+def _tidy(values: np.ndarray, like: np.ndarray) -> list[float]:
+    return np.where(abs(values) < 1e-12 * abs(like).max(), 0, values).tolist()

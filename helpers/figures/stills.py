@@ -1,0 +1,173 @@
+"""The same marks as a matplotlib figure: for reports, exports and reopened notebooks."""
+
+import io
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+from helpers.figures.axes import lay_out
+from helpers.figures.marks import Array, Mark, Plot
+from helpers.figures.palette import COLORS, SHAPES
+
+MARKERS = dict(zip(SHAPES, "o^sDvp", strict=True))
+POINTS_PER_PIXEL = 0.75
+BOX_ASPECT = 0.72
+# Names come from users' files, where a dollar sign is not the start of a formula.
+PLAIN: dict[str, Any] = {"parse_math": False}
+
+
+class Still(Figure):
+    """A matplotlib figure that shows in a notebook whether or not pyplot has been imported."""
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        FigureCanvasAgg(self).print_png(file, pil_kwargs={"compress_level": 3})
+        return file.getvalue()
+
+
+def figure(plots: Sequence[Plot], layouts: Sequence[dict[str, Any]] = (), note: str = "") -> Still:
+    """The plots in a row, or in a grid if there are many, with `note` beneath."""
+    layouts = layouts or [lay_out(plot) for plot in plots]
+    widths = [layout["width"] for layout in layouts]
+    columns = len(plots) if sum(widths) <= 3.6 else 2 if len(plots) == 4 else 3
+    rows = -(-len(plots) // columns)
+    shares = widths if rows == 1 else [1] * columns
+    inches = min(11, 2 + 4 * sum(shares))
+    still = Still(figsize=(inches, (4.4 if len(plots) == 1 else 3.8) * rows), layout="constrained")
+    grid = still.add_gridspec(rows, columns, width_ratios=shares)
+    for i, (plot, layout) in enumerate(zip(plots, layouts, strict=True)):
+        ax = still.add_subplot(grid[divmod(i, columns)], projection="3d" if plot.dimensions == 3 else None)
+        draw_into(ax, plot, layout, letters=int(12 * inches * shares[i % columns] / sum(shares)))
+    if note:
+        still.supxlabel(textwrap.fill(note, int(12 * inches)), fontsize=10, **PLAIN)
+    return still
+
+
+def draw_into(ax: Any, plot: Plot, layout: dict[str, Any] | None = None, letters: int = 70) -> Figure:
+    if (plot.dimensions == 3) != (ax.name == "3d"):
+        raise ValueError('A 3-D plot needs axes made with projection="3d", and a 2-D plot needs plain ones.')
+    layout = layout or lay_out(plot)
+    _dress(ax, layout)
+    ax.set_title(plot.options.get("title") or "", fontsize=11, **PLAIN)
+    artists = [(_draw(ax, mark), mark.style.get("label")) for mark in plot.marks]
+    if named := {label: artist for artist, label in artists if label}:
+        corner = "best" if sum(mark.coords.size for mark in plot.marks) < 5000 else "upper left"
+        for entry in ax.legend(named.values(), named, fontsize=8, loc=corner, framealpha=0.7).get_texts():
+            entry.set_parse_math(False)
+    if caption := plot.options.get("caption"):
+        drop = 8 if layout["table"] else 24 if ax.name == "3d" else 38
+        ax.annotate(
+            textwrap.fill(caption, letters), (0.5, 0), (0, -drop), "axes fraction", "offset points",
+            ha="center", va="top", fontsize=8.5, color=COLORS["data"][0], **PLAIN,
+        )  # fmt: skip
+    return ax.figure
+
+
+def _dress(ax: Any, layout: dict[str, Any]) -> None:
+    for name, axis in zip("xyz", layout["axes"], strict=False):
+        if axis["log"]:
+            getattr(ax, f"set_{name}scale")("log")
+            getattr(ax, name + "axis").minorticks_off()
+        ticks = axis["ticks"][:: 1 + len(axis["ticks"]) // 25]
+        getattr(ax, f"set_{name}ticks")(
+            [at for at, _ in ticks], [text for _, text in ticks], size=8.5, **PLAIN
+        )
+        getattr(ax, f"set_{name}label")(axis["label"], fontsize=9.5, **PLAIN)
+        getattr(ax, f"set_{name}lim")(*axis["limits"])
+    spans = [abs(axis["limits"][1] - axis["limits"][0]) for axis in layout["axes"]]
+    if ax.name == "3d":
+        ax.computed_zorder = False
+        ax.set_proj_type("ortho")
+        ax.view_init(azim=layout["view"][0], elev=layout["view"][1])
+        ax.set_box_aspect(spans if layout["equal"] else (1, 1, 0.8), zoom=0.88)
+    elif layout["table"]:
+        ax.set_box_aspect(min(spans[1] / spans[0] * (1 if layout["equal"] else 0.55), 4))
+        ax.spines[:].set_visible(False)
+        ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    else:
+        ax.set_box_aspect(spans[1] / spans[0] if layout["equal"] else BOX_ASPECT)
+        ax.spines[["top", "right"]].set_visible(False)
+
+
+def _draw(ax: Any, mark: Mark) -> Any:
+    """Draw one mark, and return the artist that stands for it in a legend."""
+    style, coords = mark.style, mark.coords
+    color = COLORS[style["color"]][0]
+    ink = {"color": color, "alpha": style.get("alpha"), "zorder": 2}
+    pen = ink | {"lw": style.get("width", 1) * POINTS_PER_PIXEL, "ls": "--" if style.get("dashed") else "-"}
+    match mark.kind:
+        case "points":
+            hollow = mark.extras.get("hollow", np.zeros(coords.shape[1])) > 0
+            dot = ink | {
+                "ls": "",
+                "marker": MARKERS[style["shape"]],
+                "ms": 2 * style["size"] * POINTS_PER_PIXEL,
+            }
+            rings = ax.plot(*coords[:, hollow], mfc="white", **dot) if hollow.any() else []
+            return (rings if hollow.size and hollow.all() else ax.plot(*coords[:, ~hollow], mew=0, **dot))[0]
+        case "path":
+            return ax.plot(*coords, **pen)[0]
+        case "segments":
+            if style.get("head"):
+                _arrowheads(ax, coords[:, 0::2], coords[:, 1::2], style["name"], pen)
+            return ax.plot(*np.insert(coords, range(2, coords.shape[1], 2), np.nan, axis=1), **pen)[0]
+        case "rule":
+            (x, dx), (y, dy) = coords
+            if np.isnan([x, y]).any():
+                return ax.axhline(y, **pen) if np.isnan(x) else ax.axvline(x, **pen)
+            return ax.axline((x, y), slope=dy / dx if dx else np.inf, **pen)
+        case "polygon" | "squares":
+            shapes = _squares(ax, mark) if mark.kind == "squares" else _pieces(coords)
+            if ax.name == "3d":
+                return ax.add_collection(Poly3DCollection(shapes, lw=0.6, **ink), autolim=False)
+            return ax.add_collection(PolyCollection(shapes, lw=0.6, **ink), autolim=False)
+        case "cells":
+            ax.imshow(mark.extras["rgba"], aspect="auto", interpolation="nearest")
+    for at, words in zip(coords.T, mark.extras.get("texts", ()), strict=False):
+        if np.isfinite(at).all():
+            # The blank line lifts a label clear of its point.
+            lifted = words if style["centred"] else words + "\n"
+            ax.text(
+                *at,
+                lifted,
+                color=color,
+                ha="center",
+                va="center",
+                size=9,
+                linespacing=1.6,
+                clip_on=True,
+                **PLAIN,
+            )
+    return None
+
+
+def _pieces(coords: Array) -> list[Array]:
+    vertices = coords.T
+    pieces = np.split(vertices, np.flatnonzero(np.isnan(vertices).any(axis=1)))
+    finite = [piece[np.isfinite(piece).all(axis=1)] for piece in pieces]
+    return [piece for piece in finite if len(piece)]
+
+
+def _squares(ax: Any, mark: Mark) -> list[Array]:
+    """Squares on the page, whatever the units of the two axes."""
+    x, top, foot = mark.coords[0, 0::2], mark.coords[1, 0::2], mark.coords[1, 1::2]
+    x_per_y = np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim()) * ax.get_box_aspect()
+    side = x - mark.style["lean"] * (top - foot) * x_per_y
+    return list(np.array([[x, top], [side, top], [side, foot], [x, foot]]).transpose(2, 0, 1))
+
+
+def _arrowheads(ax: Any, tails: Array, tips: Array, name: str, pen: dict[str, Any]) -> None:
+    for tail, tip in zip(tails.T, tips.T, strict=True):
+        ax.text(*(tip + (tip - tail) / 12), name, color=pen["color"], ha="center", va="center", **PLAIN)
+        if ax.name == "3d":
+            ax.quiver(*(tip - (tip - tail) / 8), *((tip - tail) / 8), arrow_length_ratio=0.7, **pen)
+        else:
+            ax.annotate(
+                "", tip, tip - (tip - tail) / 100, arrowprops={"arrowstyle": "-|>", "shrinkB": 0, **pen}
+            )

@@ -1,0 +1,37 @@
+"""Numbers as captions, cells and axes show them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to about `digits` significant digits, with a true minus sign."""
+    if math.isnan(value):
+        return "undefined"
+    whole = 10**digits <= abs(value) + 0.5 < 1e12
+    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def equation(names: Sequence[str], b: Iterable[float]) -> str:
+    """The fitted equation, such as ŷ = 2 − 0.5 x."""
+    terms = (
+        number(v) + ("" if name == "Intercept" else f" {name}") for name, v in zip(names, b, strict=True)
+    )
+    first, *rest = terms
+    return "ŷ = " + first + "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in rest)
+
+
+def evenly_spaced(values: Sequence[float], step: float) -> list[str]:
+    """Labels with just enough digits to tell apart values that lie `step` apart."""
+    largest = max(map(abs, values), default=0.0)
+    mantissa, exponent = f"{step:.5e}".split("e")
+    decimals = len(mantissa.rstrip("0")) - 2 - int(exponent)
+    if decimals > 7 or largest >= 1e12:
+        digits = max(1, decimals + math.floor(math.log10(largest or step)) + 1)
+        return [number(0.0 if abs(value) < step / 2 else value, digits) for value in values]
+    style = f"z{',' if largest >= 1e4 else ''}.{max(decimals, 0)}f"
+    return [format(value, style).replace("-", "−") for value in values]
