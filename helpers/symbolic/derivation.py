@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from helpers.errors import DataError
-from helpers.symbolic import display
+from helpers.symbolic import report
 from helpers.symbolic.terms import Term, as_term
 from helpers.symbolic.verdict import Counterexample, Verdict, verify
 
@@ -43,10 +43,10 @@ class Derivation:
         return self.status == "proved"
 
     def __repr__(self) -> str:
-        return display.derivation_text(self)
+        return report.derivation_text(self)
 
     def _repr_html_(self) -> str:
-        return display.derivation_html(self)
+        return report.derivation_html(self)
 
 
 def derive(start: Any, *steps: Any, symmetric: Iterable[Any] = (), given: Iterable[Any] = ()) -> Derivation:

@@ -12,7 +12,7 @@ from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, Singular, Undefined, 
 from helpers.symbolic.terms import Term
 
 MAX_UNKNOWNS = 40
-SCALARS = [sympy.Rational(value) for value in ("2", "3", "-1", "-2", "1/2", "1", "5", "-3", "0")]
+SCALARS = [sympy.Rational(value) for value in ("2", "-1", "3", "-2", "1/2", "1", "5", "-3", "0")]
 
 
 class Examples:
@@ -91,7 +91,7 @@ class Examples:
 
     def draw(self, symbol: Term, rows: int, columns: int, spread: int = 3) -> Matrix | None:
         if symbol.is_scalar:
-            allowed = [value for value in SCALARS if fits(value, symbol)]
+            allowed = [value for value in SCALARS if fits(value, symbol)][: 3 * spread - 3]
             return Matrix([self.random.choice(allowed)]) if allowed else None
         if symbol in self.diagonal and rows == columns:
             return sympy.diag(*(self.random.randint(1, spread) ** 2 for _ in range(rows)))

@@ -13,7 +13,7 @@ SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
 
 # Each pattern as (LaTeX, plain text).
 PATTERNS = {
-    "brackets": (r"\left({}\right)", "({})"),
+    "brackets": (r"\mathopen{{}}\mathclose{{\left({}\right)}}", "({})"),
     "transpose": (r"{}^{{\mathsf{{T}}}}", "{}ᵀ"),
     "inverse": ("{}^{{-1}}", "{}⁻¹"),
     "root": (r"\sqrt{{{}}}", "√({})"),
@@ -25,7 +25,7 @@ PATTERNS = {
     "Cov": (r"\operatorname{{Cov}}{}", "Cov{}"),
     "function": (r"\operatorname{{{}}}{}", "{}{}"),
     "kron": (r"{} \otimes {}", "{} ⊗ {}"),
-    "total": (r"{{\textstyle\sum}} {}", "Σ{}"),
+    "total": (r"\mathop{{\textstyle\sum}} {}", "Σ{}"),
     "entry": ("{{{}}}_i", "{}ᵢ"),
     "gradient": (r"\frac{{\partial}}{{\partial {1}}}{0}", "∂{0}/∂{1}"),
     "hessian": (r"\frac{{\partial^2}}{{\partial {1}\,\partial {2}}}{0}", "∂²{0}/∂{1}∂{2}"),
@@ -103,6 +103,8 @@ class Writer:
                 return "-" + self.write(args[0], PRODUCT), SIGNED
             case "multiply":
                 return self.product(args)
+            case "divide" if args[0].op == "negative":
+                return self.piece(-(args[0].args[0] / args[1]))
             case "divide" if self.tex:
                 return rf"\frac{{{self.write(args[0])}}}{{{self.write(args[1])}}}", POWER
             case "divide":
@@ -156,7 +158,7 @@ class Writer:
             written = self.fill("brackets", written)
         for factor in factors[1:]:
             part = self.write(factor, PRODUCT if factor.op == "total" and factor is factors[-1] else POWER)
-            if re.match(r"\d|\\frac\{\d", part):
+            if re.match(r"[0-9]|\\frac\{[0-9]", part):
                 written += r" \cdot " if self.tex else "·"
             elif self.tex or re.match(r"[A-Za-z]{2}|E\(", part) or re.search(r"_\w+$", written):
                 written += " "

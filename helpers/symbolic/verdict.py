@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Matrix
 
-from helpers.symbolic import display
+from helpers.symbolic import report
 from helpers.symbolic.claim import Claim, Equation, read_hypotheses
 from helpers.symbolic.evaluate import Evaluator, Undefined, is_zero
 from helpers.symbolic.examples import Examples
@@ -25,7 +25,7 @@ class Counterexample:
     right: Any
 
     def __repr__(self) -> str:
-        return display.counterexample_text(self)
+        return report.counterexample_text(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,10 +42,10 @@ class Verdict:
         return self.status == "proved"
 
     def __repr__(self) -> str:
-        return display.verdict_text(self)
+        return report.verdict_text(self)
 
     def _repr_html_(self) -> str:
-        return display.verdict_html(self)
+        return report.verdict_html(self)
 
 
 def verify(left: Any, right: Any, symmetric: Iterable[Any] = (), given: Iterable[Any] = ()) -> Verdict:
@@ -82,11 +82,7 @@ def decide(claim: Claim, left: Term, right: Term) -> tuple[str, str, Counterexam
         if tried and examples.is_arithmetic and tried[0][1]:
             return "proved", "It holds in exact arithmetic.", None
         if prove(claim):
-            return (
-                "proved",
-                "It holds for all sizes" + ", wherever the inverses exist" * bool(claim.inverses) + ".",
-                None,
-            )
+            return "proved", "It holds for all sizes" + (report.PROVISO if claim.inverses else "."), None
 
     agreed = 0
     for at, agrees in chain(tried, outcomes):

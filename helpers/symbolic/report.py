@@ -15,11 +15,17 @@ if TYPE_CHECKING:
     from helpers.symbolic.derivation import Derivation
     from helpers.symbolic.verdict import Counterexample, Verdict
 
+PROVISO = ", wherever the inverses exist."
 MARKS = {"proved": "✓", "refuted": "✗", "tested": "?", "unknown": "?"}
 COLOURS = {"proved": "#2e8540", "refuted": "#d32f2f", "tested": "#c77700", "unknown": "#c77700"}
-QUIET = "color: var(--jp-content-font-color2, #616161)"
-# A longer first expression gets a line of its own, so as to leave room for the steps.
-SHORT_START = 18
+REASON = "padding-left: 1.5em; overflow-wrap: anywhere; color: var(--jp-content-font-color2, #616161)"
+# The maths takes the width that it needs, and the reasons wrap in what is left.
+GRID = (
+    "display: grid; grid-template-columns: max-content minmax(min-content, max-content) minmax(9em, 1fr); "
+    "row-gap: 5px; align-items: baseline"
+)
+# Past this many characters, the first expression gets a line of its own.
+ROOM = 44
 
 
 def relation(verdict: Verdict) -> tuple[str, str]:
@@ -34,7 +40,8 @@ def assuming(verdict: Verdict, write: Callable[[str], str], side: Callable[[Term
 
 def summary(derivation: Derivation) -> str:
     if derivation.status == "proved":
-        return "Every step holds for all sizes, wherever the inverses exist."
+        inverts = any(step.verdict.explanation.endswith(PROVISO) for step in derivation.steps)
+        return "Every step holds for all sizes" + (PROVISO if inverts else ".")
     numbers = [
         str(i) for i, step in enumerate(derivation.steps, 1) if step.verdict.status == derivation.status
     ]
@@ -73,13 +80,15 @@ def derivation_text(derivation: Derivation) -> str:
 
 
 def formula(source: str) -> str:
-    return rf"\(\displaystyle {escape(source)}\)"
+    """The braces keep MathJax from breaking a line inside the formula."""
+    style = "display: inline-block; text-indent: 0; padding: 2px 0"
+    return rf'<span style="{style}">\({{\displaystyle {escape(source)}}}\)</span>'
 
 
 def breakable(term: Term, sign: str = "") -> str:
     """One formula for each summand, so that a long sum can run on to another line."""
     first, *rest = Writer(tex=True).summands(term)
-    return "<wbr>".join(map(formula, [f"{{}} {sign} {first}" if sign else first, *("{} " + s for s in rest)]))
+    return "".join(map(formula, [f"{{}} {sign} {first}" if sign else first, *("{} " + s for s in rest)]))
 
 
 def prose(words: str) -> str:
@@ -98,7 +107,7 @@ def finding_html(verdict: Verdict) -> str:
     values = [formula(f"{latex_name(name)} = {sympy.latex(value)}") for name, value in example.values.items()]
     left, right = formula(sympy.latex(example.left)), formula(sympy.latex(example.right))
     lead = f"With {', '.join(values)}, the" if values else "The"
-    return f'{words}<div style="line-height: 2.2">{lead} left side is {left} and the right side is {right}.</div>'
+    return f"{words}<div>{lead} left side is {left} and the right side is {right}.</div>"
 
 
 def panel(status: str, body: str, footer: str) -> str:
@@ -117,20 +126,21 @@ def verdict_html(verdict: Verdict) -> str:
 
 
 def derivation_html(derivation: Derivation) -> str:
-    own_line = len(text(derivation.start)) > SHORT_START
-    cells = [f'<div style="grid-column: {"1 / -1" if own_line else "1"}">{breakable(derivation.start)}</div>']
+    start = len(text(derivation.start))
+    widest = max(len(s) for step in derivation.steps for s in Writer(tex=False).summands(step.expression))
+    own_line = start > 5 and start + max(start, widest) > ROOM
+    cells = [cell("1 / -1" if own_line else "1", "", breakable(derivation.start))]
     for step in derivation.steps:
-        maths = breakable(step.expression, relation(step.verdict)[0])
-        cells.append(f'<div style="grid-column: 2; padding-left: {1.5 * own_line}em">{maths}</div>')
-        cells.append(
-            f'<div style="padding-left: 2em; overflow-wrap: anywhere; {QUIET}">{prose(step.reason)}</div>'
-        )
+        hanging = f"padding-left: {3 if own_line else 1.5}em; text-indent: -1.5em"
+        cells.append(cell("2", hanging, breakable(step.expression, relation(step.verdict)[0])))
+        cells.append(cell("3", REASON, prose(step.reason)))
         if not step.verdict:
             tint = f"background: {COLOURS[step.verdict.status]}18; padding: 6px 10px; contain: inline-size"
-            cells.append(f'<div style="grid-column: 1 / -1; {tint}">{finding_html(step.verdict)}</div>')
-    grid = (
-        "display: grid; grid-template-columns: max-content minmax(min-content, max-content) minmax(12em, 1fr)"
-    )
-    body = f'<div style="{grid}; row-gap: 9px; align-items: baseline">{"".join(cells)}</div>'
+            cells.append(cell("1 / -1", tint, finding_html(step.verdict)))
+    body = f'<div style="{GRID}">{"".join(cells)}</div>'
     given = assuming(derivation.steps[0].verdict, formula, latex)
     return panel(derivation.status, body, badge(derivation.status) + summary(derivation) + given)
+
+
+def cell(column: str, style: str, content: str) -> str:
+    return f'<div style="grid-column: {column}; {style}">{content}</div>'
