@@ -15,7 +15,7 @@ dependencies:
   - numpy>=2.0
   - packaging>=23.2
   - pandas>=2.2.2
-  - python-calamine>=0.3
+  - python-calamine>=0.12
   - scipy>=1.13
   - sympy>=1.14
   - pip

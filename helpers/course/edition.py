@@ -12,7 +12,8 @@ import nbformat
 from bs4 import BeautifulSoup
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -24,13 +25,20 @@ VIEW, STATE = "application/vnd.jupyter.widget-view+json", "application/vnd.jupyt
 TEMPLATE = Path(__file__).with_name("edition.html.j2")
 
 
+class QuietOutput(OutputWidget):
+    def sync_state(self) -> None:
+        """Echo nothing to the kernel: no page needs it, and it shares a socket with the cell's reply."""
+
+
 def execute(lesson: Path) -> NotebookNode:
     notebook = nbformat.read(lesson, as_version=4)
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel(), **ENCRYPTION)
+    client = NotebookClient(notebook, kernel, timeout=180)
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = QuietOutput
     with TemporaryDirectory() as scratch:  # a lesson may write files
         try:
-            return NotebookClient(notebook, kernel).execute(cwd=scratch, cleanup_kc=True)
-        except (CellExecutionError, DeadKernelError) as error:
+            return client.execute(cwd=scratch, cleanup_kc=True)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise CourseError(f"{lesson.name} stopped.\n{error}") from None
 
 
