@@ -95,6 +95,16 @@ def ols_then_coef(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return fit.coef
 
 
+def awkward_cases() -> Iterator[Case]:
+    """The shapes on which the extra digits cost most."""
+    t = np.arange(21.0)
+    for task, (X, y) in {
+        "Close polynomial fit, 21 x 6": (np.vander(t, 6), t**5 + np.cos(t)),
+        "Ill-conditioned, 200,000 x 2": problem(200_000, 2, offset=1e4),
+    }.items():
+        yield task, 1, lambda X=X, y=y: ours(ols(X, y)), lambda X=X, y=y: theirs(sm.OLS(y, X).fit())
+
+
 def formula_cases(n: int) -> Iterator[Case]:
     X, y = problem(n, 3)
     table = pd.DataFrame({"y": y, "a": X[:, 1], "b": np.exp(X[:, 2]), "g": np.resize(list("pqrs"), n)})
@@ -144,7 +154,8 @@ def peak_memory(X: np.ndarray, job: Job) -> float:
 def main() -> None:
     warnings.filterwarnings("ignore", "The design matrix is rank-deficient")  # statsmodels, on Filip
     print("| Task | ols (ms) | Peer (ms) | Times as fast | Target |\n|---|--:|--:|--:|--:|")
-    for cases in (*(array_cases(*size) for size in (SMALL, MEDIUM, LARGE)), *map(formula_cases, (40, 2000))):
+    sizes = (array_cases(*size) for size in (SMALL, MEDIUM, LARGE))
+    for cases in (*sizes, awkward_cases(), formula_cases(40), formula_cases(2000)):
         for task, target, *jobs in cases:
             mine, peer = race(*jobs)
             print(

@@ -14,12 +14,11 @@ from helpers.regression.precise import EPSILON, Array, Pair
 EASY = 20.0  # X'X in floats keeps 13 digits
 MODERATE = 500.0  # X R⁻¹ in floats keeps 13 digits
 CHOLESKY_FAILS = 3e5
-SEVERE = 1e10  # X R⁻¹ needs 30 digits, not 23
+SEVERE = 1e9  # X R⁻¹ needs 30 digits, not 23
 DEPENDENT = 1e13
 
 BLOCK_ENTRIES = 2**14
-# Keeping X root saves time, but on a long, narrow X it would take memory past three times X itself.
-SMALL_ENTRIES, WIDE_COLUMNS = 2**17, 10
+SMALL_ENTRIES = 2**17
 
 
 class DependentColumns(Exception):
@@ -42,8 +41,9 @@ class Factor:
         self._first_root, self._slices = self.root, 1 if self.condition < SEVERE else 2
         if self.condition > EASY:
             # Q is only nearly orthonormal, but that makes it easy to factor again.
-
-            if X.size <= SMALL_ENTRIES or (X.shape[1] >= WIDE_COLUMNS and self.condition >= MODERATE):
+            # Keeping X root saves time, but for a long, narrow X the memory would pass three times X.
+            has_room = X.shape[1] >= (4 if weights is None else 8)
+            if X.size <= SMALL_ENTRIES or (has_room and self.condition >= MODERATE):
                 self.basis = self.coordinates(X)
             self._correction = _cholesky_root(_gram(Q for _, Q in self.q_blocks()))
             self._set_root(self.root @ self._correction)
@@ -78,6 +78,7 @@ class Factor:
         )
 
     def balance(self) -> Array:
+        """Powers of two that scale the columns of X to a length near 1."""
         return precise.power_of_two(1 / self.lengths)
 
     def q_blocks(self) -> Iterator[tuple[slice, Array]]:

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from helpers import DataError, ols
@@ -26,6 +26,7 @@ def check_against_exact(X, y, weights):
 
 @settings(derandomize=True, deadline=None, max_examples=250)
 @given(seeds)
+@example(1598)  # a condition number of 8e9, where 23 digits in X R⁻¹ are too few
 def test_twelve_digits_on_scaled_offset_and_nearly_collinear_problems(seed):
     check_against_exact(*awkward_problem(seed))
 

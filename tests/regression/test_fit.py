@@ -172,13 +172,14 @@ def test_a_large_hat_matrix_is_refused():
     close(fit.leverage, np.full(5001, 1 / 5001))
 
 
-@pytest.mark.parametrize(("p", "offset"), [(2, 0), (2, 1e7), (4, 1e7), (10, 1e7), (20, 0), (20, 1e7)])
+@pytest.mark.parametrize(("p", "offset"), [(2, 0), (2, 1e7), (4, 1e7), (8, 1e7), (20, 0), (20, 1e7)])
 def test_memory_stays_within_three_times_x(p, offset):
     rng = np.random.default_rng(0)
     X, y = rng.normal(offset, size=(600_000 // p, p)), rng.normal(offset, size=600_000 // p)
     X[:, 0] = 1
+    weights = rng.uniform(1, 2, len(y)) if p == 8 else None
     tracemalloc.start()
-    fit = ols(X, y)
+    fit = ols(X, y, weights=weights)
     _ = fit.se, fit.p_values, fit.r2, fit.f_value
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
