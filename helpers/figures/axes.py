@@ -43,7 +43,7 @@ def lay_out(plot: Plot, reach: Array | None = None) -> dict[str, Any]:
         if log and min(limits) <= 0:
             raise ValueError(f"A log axis needs positive limits, not {limits}.")
         named = options.get(name + "ticks")
-        ticks = _ticks(*sorted(limits), log) if named is None else named
+        ticks = _ticks(min(limits), max(limits), log) if named is None else named
         label = options.get(name + "label") or ""
         axes.append(
             {"label": label, "limits": limits, "log": log, "ticks": ticks, "named": named is not None}
@@ -99,7 +99,7 @@ def _ticks(low: float, high: float, log: bool) -> list[tuple[float, str]]:
     if log and high > 8 * low:
         values = LogLocator(subs=[1] if high > 300 * low else [1, 2, 5], numticks=8).tick_values(low, high)
         return [(float(v), number(v)) for v in values if low <= v <= high]
-    values = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
+    values = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
     step, slack = float(f"{values[1] - values[0]:.0e}"), 1e-9 * (high - low)
     inside = [float(v) for v in values if low - slack <= v <= high + slack]
     return list(zip(inside, evenly_spaced(inside, step), strict=True))

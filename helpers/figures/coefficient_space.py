@@ -60,7 +60,10 @@ def rss_contours(fit: Fit, b: ArrayLike | None = None) -> Plot:
     """The cost e'e of a two-coefficient fit as a contour map, with a trial `b` and the contour through it."""
     reach, marker = _cost_surface(fit, b)
     rings = shapes.curve(
-        *_rings(fit.coef, fit.xtx_inv, reach * np.arange(1, 10) / 3), color="muted", width=1, alpha=0.7
+        *_rings(fit.coef, fit.xtx_inv, reach * np.array([1, 2, 4, 5, 6.5, 8, 10]) / 3),
+        color="muted",
+        width=1,
+        alpha=0.7,
     )
     frame = shapes.curve(*_rings(fit.coef, fit.xtx_inv, [reach]), color="muted", width=1, alpha=0.7)
     plot = shapes.backdrop(rings) + frame
@@ -72,9 +75,10 @@ def rss_contours(fit: Fit, b: ArrayLike | None = None) -> Plot:
     return plot.set(**_cost_labels(fit, b))
 
 
-def rss_bowl(fit: Fit, b: ArrayLike | None = None) -> Plot:
-    """The cost e'e of a two-coefficient fit as a bowl in 3-D, with a trial `b` on its wall."""
+def rss_bowl(fit: Fit, b: ArrayLike | None = None, top: float | None = None) -> Plot:
+    """The cost e'e of a two-coefficient fit as a bowl in 3-D up to `top`, with a trial `b` on its wall."""
     reach, marker = _cost_surface(fit, b)
+    reach = reach if top is None else np.sqrt(max(top - fit.rss, 0))
     radii = reach * np.linspace(0, 1, 13)
     b0, b1 = _rings(fit.coef, fit.xtx_inv, radii)
     height = np.broadcast_to(fit.rss + radii**2, b0.shape)
@@ -85,7 +89,7 @@ def rss_bowl(fit: Fit, b: ArrayLike | None = None) -> Plot:
         top = [*at, sum_of_squares(fit, at)]
         plot += shapes.segments([*at, 0], top, color=style["color"], width=1, dashed=True)
         plot += shapes.points(*np.c_[top], **style)
-    return plot.set(zlabel="eᵀe", **_cost_labels(fit, b))
+    return plot.set(zlabel="eᵀe", view=(-100, 22), **_cost_labels(fit, b))
 
 
 def column(fit: Fit, term: str | int) -> int:
@@ -113,12 +117,12 @@ def _cost_surface(fit: Fit, b: ArrayLike | None) -> tuple[float, list[tuple[Arra
         raise DataError(f"The cost can be drawn for two coefficients, and this fit has {fit.p}.")
     marker = [(fit.coef, {"color": "fit", "size": 5, "label": "least squares"})]
     if b is not None:
-        marker.append((coef, {"color": "guess", "size": 6, "hollow": True, "label": "your b"}))
+        marker.append((coef, {"color": "guess", "size": 6, "hollow": True, "label": "your guess"}))
     return 2 * float(np.sqrt(fit.rss)) or 1.0, marker
 
 
 def _cost_labels(fit: Fit, b: ArrayLike | None) -> dict[str, str]:
     xlabel, ylabel = ("intercept" if name == "Intercept" else f"slope on {name}" for name in fit.names)
     at, _ = trial(fit, b)
-    caption = f"At b = {vector(at.tolist())}, eᵀe = {number(sum_of_squares(fit, at))}"
+    caption = f"At {vector(at.tolist())}, eᵀe = {number(sum_of_squares(fit, at))}"
     return {"xlabel": xlabel, "ylabel": ylabel, "caption": caption}

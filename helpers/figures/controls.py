@@ -205,9 +205,9 @@ def interpret(given: Any) -> Control:
         case str():
             return Control(given)
         case Real():
-            low, high = sorted([-given, 3 * given]) if given else (given, given + 1)
-            control = slider(low, high)
-            control.start = control.position(given)
+            start: Any = given
+            control = slider(*sorted([-start, 3 * start] if start else [start, start + 1]))
+            control.start = control.position(start)
             return control
         case tuple() if len(given) in (2, 3) and all(isinstance(v, Real) for v in given):
             return slider(*given)

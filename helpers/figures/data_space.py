@@ -68,7 +68,8 @@ def plane(fit: Fit, b: ArrayLike | None = None, *, residuals: bool = True) -> Pl
     y = fitted + e if held else fit.y
     (left, near), (right, far) = floor.min(axis=0), floor.max(axis=0)
     corners = np.array([[left, near], [right, near], [right, far], [left, far]])
-    plot = shapes.polygon(*corners.T, _rows_at(fit, shown, corners) @ coef, color=color, alpha=0.25)
+    heights = _rows_at(fit, shown, corners) @ coef
+    plot = shapes.polygon(corners[:, 0], corners[:, 1], heights, color=color, alpha=0.25)
     if residuals:
         plot += _residual_segments(np.column_stack([floor, y]), np.column_stack([floor, fitted]))
     plot += shapes.points(floor[:, 0], floor[:, 1], y, rows=fit.rows, hollow=e < 0)

@@ -19,7 +19,7 @@ NUMBERED_ROWS, NUMBERED_COLUMNS = 16, 10
 
 
 def matrix(
-    A: ArrayLike,
+    A: Any,
     title: str | None = None,
     *,
     rows: Sequence[Any] | None = None,
@@ -62,7 +62,7 @@ def matrix(
         xlim=(-0.5, k - 0.5),
         ylim=(n - 0.5, -0.5),
         xticks=_names(getattr(A, "columns", None) if columns is None else columns),
-        yticks=_names(rows if rows is not None or not hasattr(A, "columns") else A.index),  # type: ignore[attr-defined]
+        yticks=_names(rows if rows is not None or not hasattr(A, "columns") else A.index),
         equal=n == k > 5,
         width=min(1, 0.2 + 0.2 * k + 0.15 * (rows is not None)),
     )
@@ -89,7 +89,8 @@ def contours(x: ArrayLike, y: ArrayLike, Z: ArrayLike, levels: int | ArrayLike =
     gap = np.full((1, 2), np.nan)
     curves: list[Any] = [lines[0][0] for lines in generator.multi_lines(heights)]
     path = np.vstack([gap, *(part for curve in curves if curve is not None for part in (curve, gap))])
-    plot = shapes.curve(*path.T, **{"color": "muted", "width": 1} | style)
+    style = {"color": "muted", "width": 1} | style
+    plot = shapes.curve(*path.T, **style)
     return plot.set(xlim=(np.min(x), np.max(x)), ylim=(np.min(y), np.max(y)))
 
 

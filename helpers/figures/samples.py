@@ -41,9 +41,9 @@ def histogram(
     return plot.set(xlabel=getattr(values, "name", None), ylabel="density", caption=caption)
 
 
-def cloud(x: ArrayLike, y: ArrayLike, **style: Any) -> Plot:
+def cloud(x: ArrayLike, y: ArrayLike, *, color: shapes.Color = "fit", **style: Any) -> Plot:
     """Many estimates of two coefficients, one dot a sample."""
-    plot = shapes.points(x, y, **{"color": "fit"} | style)
+    plot = shapes.points(x, y, color=color, **style)
     draws = np.array([x, y], float)
     sd = draws.std(axis=1, ddof=1)
     r = np.cov(draws)[0, 1] / sd.prod() if sd.all() else np.nan

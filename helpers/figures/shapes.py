@@ -95,11 +95,11 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, **style: Any) -> Plot
     return polygon(np.r_[x, x[::-1]], np.r_[lower, upper[::-1]], **style)
 
 
-def bars(heights: ArrayLike, names: Any = None, **style: Any) -> Plot:
+def bars(heights: ArrayLike, names: Any = None, *, alpha: float = 0.6, **style: Any) -> Plot:
     """One bar at each of 0, 1, 2..., with `names` on the axis."""
     heights = np.asarray(heights, float)
     x = np.arange(len(heights)) + np.c_[[-0.38, -0.38, 0.38, 0.38]]
-    return polygon(x, np.c_[[0, 1, 1, 0]] * heights, **{"alpha": 0.6} | style).set(xticks=names)
+    return polygon(x, np.c_[[0, 1, 1, 0]] * heights, alpha=alpha, **style).set(xticks=names)
 
 
 def text(at: ArrayLike, words: Any, *, color: Color = "data", centred: bool = False) -> Plot:

@@ -83,11 +83,16 @@ def _dress(ax: Any, layout: dict[str, Any]) -> None:
     spans = [abs(axis["limits"][1] - axis["limits"][0]) for axis in layout["axes"]]
     if ax.name == "3d":
         ax.computed_zorder = False
+        for axis in ax.xaxis, ax.yaxis, ax.zaxis:
+            axis.set_pane_color("none")
+        ax.tick_params(pad=0, grid_color="#e4e6e8")
         ax.set_proj_type("ortho")
         ax.view_init(azim=layout["view"][0], elev=layout["view"][1])
         ax.set_box_aspect(spans if layout["equal"] else (1, 1, 0.8), zoom=0.88)
     elif layout["table"]:
-        ax.set_box_aspect(min(spans[1] / spans[0] * (1 if layout["equal"] else 0.55), 4))
+        ax.set_box_aspect(
+            1 if layout["equal"] else min(spans[1] * 0.16 / layout["width"], 1.1 / layout["width"])
+        )
         ax.spines[:].set_visible(False)
         ax.tick_params(length=0, labeltop=True, labelbottom=False)
     else:
@@ -99,7 +104,7 @@ def _draw(ax: Any, mark: Mark) -> Any:
     """Draw one mark, and return the artist that stands for it in a legend."""
     style, coords = mark.style, mark.coords
     color = COLORS[style["color"]][0]
-    ink = {"color": color, "alpha": style.get("alpha"), "zorder": 2}
+    ink: dict[str, Any] = {"color": color, "alpha": style.get("alpha"), "zorder": 2}
     pen = ink | {"lw": style.get("width", 1) * POINTS_PER_PIXEL, "ls": "--" if style.get("dashed") else "-"}
     match mark.kind:
         case "points":

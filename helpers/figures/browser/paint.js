@@ -118,15 +118,14 @@ const PAINTERS = {
     const most = room ? room * (at(1, 0)[0] - at(0, 0)[0]) : 1e4;
     Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: "center", textBaseline: "middle" });
     pen.font = `${most < 40 ? 11 : 13}px ${theme.font}`;
-    texts.forEach((text, i) => {
-      if (!keep(-1, -1)) return;
-      if (centred) return pen.fillText(text, x[i], y[i], most);
+    // Text has no place in depth, so it goes in front of everything.
+    for (const [i, text] of keep(-1, -1) ? texts.entries() : []) {
       // A label whose point is in view is kept whole.
       const half = x[i] > left && x[i] < left + w ? pen.measureText(text).width / 2 + 2 : -1e6;
       const across = Math.min(Math.max(x[i], left + half), left + w - half);
-      pen.strokeText(text, across, y[i] - 14);
-      pen.fillText(text, across, y[i] - 14);
-    });
+      if (!centred) pen.strokeText(text, across, y[i] - 14);
+      pen.fillText(text, centred ? x[i] : across, centred ? y[i] : y[i] - 14, most);
+    }
   },
   cells(pen, { x, y, rgba, gaps, shape: [rows, columns] }, _keep, theme) {
     const image = new OffscreenCanvas(columns, rows);
