@@ -53,6 +53,7 @@ class Claim:
         self.rounded = any(part.op == "number" and exact(part.data).is_Float for part in parts)
         self.conditions: dict[Term, None] = {}  # the inverses that have to exist, in a fixed order
         self.variables: set[Term] = set()  # what a derivative is taken with respect to
+        self.stated: set[Term] = set()  # the random symbols whose moments a hypothesis gives
         self.definitions: dict[Term, Term] = {}
         self.simple = cache(self._simple)
         self.moments = (
@@ -133,11 +134,9 @@ class Claim:
                 symbol, value = symbol.args[0], value.inv()
             if symbol.op != "symbol" or symbol in value.symbols or symbol in self.diagonal:
                 continue
-            # A symbol that is positive, or random, would lose that property.
-            is_plain = set(symbol.data.assumptions0) <= PLAIN
-            if is_plain and (
-                symbol not in self.moments or (symbol == model.y and value.symbols & self.moments.keys())
-            ):
+            # A symbol that is positive, or random, would lose that. Only the default model gives way.
+            stays_random = symbol not in self.moments or bool(value.symbols & self.stated)
+            if set(symbol.data.assumptions0) <= PLAIN and stays_random and symbol not in self.stated:
                 self.definitions = {s: old.substitute({symbol: value}) for s, old in self.definitions.items()}
                 self.definitions[symbol] = value
                 return True
@@ -145,9 +144,7 @@ class Claim:
 
     def state_moment(self, moment: Term, value: Term) -> list[Equation]:
         """Record E(u) or Var(u), where u is a symbol plus a constant. Returns what else that implies."""
-        refusal = Undecided(
-            f"A hypothesis can give E or Var of a random symbol itself, but not {moment} = {value}."
-        )
+        refusal = Undecided(f"A hypothesis can give E or Var of a symbol itself, not {moment} = {value}.")
         if moment.op not in ("E", "Var") or has_moments(moment.args[0]) or has_moments(value):
             raise refusal
         u, value = self.simple(moment.args[0]), self.simple(value)
@@ -160,8 +157,9 @@ class Claim:
             self.moments[z] = [model.matrix(f"μ_{z}", *z.shape), (unknown + unknown.T) / 2]
         for part in offset if moment.op == "E" else ():
             value = self.simple(value - part)
+        self.stated.add(z)
         self.moments[z][moment.op == "Var"] = value
-        return [(value.T, value)] if moment.op == "Var" else []
+        return [(value.T, value)] if moment.op == "Var" and not value.is_scalar else []
 
     def expect(self, term: Term) -> Term:
         term = term.substitute(self.definitions)
@@ -175,7 +173,7 @@ class Claim:
         return self.simple(expectation(term, moments)) if moments else term
 
     def check_constants(self) -> None:
-        """E treats every other symbol as a constant, which is wrong for one that is tied to a random vector."""
+        """E treats every other symbol as a constant, which is wrong for one tied to a random vector."""
         for left, right in self.hypotheses:
             if random := (left.symbols | right.symbols) & self.moments.keys():
                 expansion = Expansion(set(random))

@@ -55,7 +55,7 @@ def from_sympy(value: Any) -> Term:
         expr = None
     if not isinstance(expr, sympy.Expr):
         raise DataError(
-            f"Expected symbols such as sym.X, a number or a sympy expression, but got {type(value).__name__}. "
+            f"Expected symbols such as sym.X, a number or a sympy expression, not {type(value).__name__}. "
             "For a matrix of numbers, use sym.block(rows)."
         )
     if isinstance(expr, sympy.MatrixSymbol):

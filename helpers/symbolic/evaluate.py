@@ -1,14 +1,18 @@
 """The exact value of a Term for particular matrices."""
 
 from functools import reduce
+from math import inf, prod
+from time import thread_time
 from typing import Any
 
 import sympy
 from sympy import Matrix
 
+from helpers.symbolic.scalars import expanded_terms
 from helpers.symbolic.terms import Term, rows_of
 
 MAX_ROWS = 30
+MAX_TERMS = 5000
 MAX_ARGUMENT = 200
 
 
@@ -20,6 +24,10 @@ class Singular(Undefined):
     """An inverse does not exist here."""
 
 
+class TooLong(Undefined):
+    """The entries have grown too long to work with, or the time allowed has run out."""
+
+
 def is_zero(value: Any) -> bool:
     """Exact for fractions. With roots or logarithms, true unless two precisions agree on a value."""
     if not value.is_number or value.is_Rational:
@@ -28,8 +36,12 @@ def is_zero(value: Any) -> bool:
     return not abs(rough - fine) < 1e-9 * abs(fine)
 
 
-def times(A: Matrix, B: Matrix) -> Matrix:
-    return A * B if A.cols == B.rows else A[0] * B if A.shape == (1, 1) else A * B[0]
+def determinant(A: Matrix) -> Any:
+    if all(entry.is_Rational for entry in A):
+        return A.det("domain-ge")
+    if prod(sum(map(expanded_terms, row)) for row in A.tolist()) > MAX_TERMS / 3:
+        raise TooLong
+    return A.det("berkowitz")
 
 
 def invert(A: Matrix) -> Matrix:
@@ -37,14 +49,14 @@ def invert(A: Matrix) -> Matrix:
         exact = A.to_DM().to_field()
         if exact.det():
             return exact.inv().to_Matrix()
-    elif not is_zero(determinant := A.det("berkowitz")):
-        return A.adjugate() / determinant
+    elif not is_zero(value := determinant(A)):
+        return A.adjugate() / value
     raise Singular
 
 
 class Evaluator:
-    def __init__(self, sizes: dict[Any, Any], values: dict[Term, Matrix]) -> None:
-        self.sizes, self.values = sizes, values
+    def __init__(self, sizes: dict[Any, Any], values: dict[Term, Matrix], deadline: float = inf) -> None:
+        self.sizes, self.values, self.deadline = sizes, values, deadline
         self.known = dict(values)
         self.is_real = True
 
@@ -68,9 +80,9 @@ class Evaluator:
             case "add":
                 return sum(args[1:], args[0])
             case "multiply":
-                return reduce(times, args)
+                return reduce(self.times, args)
             case "power":
-                return args[0].pow(args[1][0], method="multiply")
+                return reduce(self.times, args[:1] * int(args[1][0]), sympy.eye(args[0].rows))
             case "transpose":
                 return args[0].T
             case "inverse":
@@ -78,7 +90,7 @@ class Evaluator:
             case "trace":
                 return Matrix([args[0].trace()])
             case "det":
-                return Matrix([args[0].det("berkowitz")])
+                return Matrix([determinant(args[0])])
             case "block":
                 return Matrix.vstack(*(Matrix.hstack(*row) for row in rows_of(term, args)))
             case "kron":
@@ -90,6 +102,13 @@ class Evaluator:
             case "function":
                 return Matrix([self.call(term.data, *(arg[0] for arg in args))])
         raise Undefined
+
+    def times(self, A: Matrix, B: Matrix) -> Matrix:
+        result = A * B if A.cols == B.rows else A[0] * B if A.shape == (1, 1) else A * B[0]
+        terms = sum(expanded_terms(entry) for entry in result.values() if not entry.is_Rational)
+        if terms > MAX_TERMS or thread_time() > self.deadline:
+            raise TooLong
+        return result
 
     def call(self, function: Any, *args: Any) -> Any:
         if function is not sympy.log and args[-1].is_comparable and abs(args[-1]) > MAX_ARGUMENT:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from random import Random
+from time import thread_time
 from typing import Any
 
 import sympy
@@ -11,6 +12,7 @@ from helpers.symbolic.claim import Claim, Equation
 from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, Singular, Undefined, is_zero
 from helpers.symbolic.terms import Term
 
+SECONDS = 0.6  # of processor time, for one series of examples
 MAX_UNKNOWNS = 40
 SCALARS = [sympy.Rational(value) for value in ("2", "-1", "3", "-2", "1/2", "1", "5", "-3", "0")]
 
@@ -77,16 +79,19 @@ class Examples:
         """Random values at which every inverse exists, whatever the hypotheses say."""
         choices = filter(self.feasible, self.sizes(small))
         sizes: list[dict[Any, Any]] = []
+        deadline = thread_time() + SECONDS
         for attempt in range(attempts):
             if attempt % 2 == 0 and (new := next(choices, None)) is not None:
                 sizes.append(new)
-            if not sizes:
+            if not sizes or thread_time() > deadline:
                 return
             empty = Evaluator(sizes[attempt // 2 % len(sizes)], {})
             if max(size.xreplace(empty.sizes) for size in self.extents) <= MAX_ROWS:
                 spread = 2 if small else 3 + attempt // 4
                 values = {symbol: self.draw(symbol, *empty.shape(symbol), spread) for symbol in self.symbols}
-                if None not in values.values() and self.holds(at := Evaluator(empty.sizes, values), []):
+                if None not in values.values() and self.holds(
+                    at := Evaluator(empty.sizes, values, deadline), []
+                ):
                     yield at
 
     def draw(self, symbol: Term, rows: int, columns: int, spread: int = 3) -> Matrix | None:
@@ -137,7 +142,7 @@ class Examples:
             for symbol in involved:
                 for value in method(at, symbol, hypotheses):
                     if self.allowed(symbol, value):
-                        yield Evaluator(at.sizes, at.values | {symbol: value})
+                        yield Evaluator(at.sizes, at.values | {symbol: value}, at.deadline)
 
     def allowed(self, symbol: Term, value: Matrix) -> bool:
         if symbol.is_scalar:
@@ -156,7 +161,7 @@ class Examples:
         unaffected = {term: value for term, value in at.known.items() if symbol not in term.symbols}
 
         def residual(value: Matrix) -> Matrix:
-            there = Evaluator(at.sizes, unaffected | {symbol: value})
+            there = Evaluator(at.sizes, unaffected | {symbol: value}, at.deadline)
             return Matrix.vstack(*((there(a) - there(b)).vec() for a, b in linear))
 
         try:
@@ -177,9 +182,14 @@ class Examples:
         """The kinds of matrix that a hypothesis which is not linear usually asks for."""
         A = at.values[symbol]
         rows, columns = A.shape
+        if symbol.is_scalar:
+            yield from (Matrix([value]) for value in SCALARS)
         others = [value for other, value in at.values.items() if other != symbol and value.rows == rows]
         for other in [sympy.ones(rows, 1), *others]:  # a constant, or another design, among the columns
             yield Matrix.hstack(other, A[:, other.cols :])[:, :columns]
+        for other in at.values.values():  # the same cross-products as another matrix
+            if other.cols == columns and other.rows < rows:
+                yield Matrix.vstack(other, sympy.zeros(rows - other.rows, columns))
         size = max(rows, columns)
         v = Matrix([1, *(self.random.randint(-1, 2) for _ in range(size - 1))])
         shuffle = sympy.eye(size).permute(self.random.sample(range(size), size))

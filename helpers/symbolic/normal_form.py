@@ -175,15 +175,13 @@ class NormalForm(Rewriter):
             yield self.multiply(self.inverse(self.add({"": matrix.det("laplace")}), ONE), adjugate)
 
         # Sherman and Morrison: P = A + uvᵀ.
-        outer = {word: self.cuts(word, ONE)[0] for word in P if self.cuts(word, ONE)}
-        if outer and (A_inv := self.known_inverse({w: c for w, c in P.items() if w not in outer})):
-            pivot, cut = next(iter(outer.items()))
-            if self.is_nonzero(P[pivot]):
-                u = {w[:at]: P[w] / P[pivot] for w, at in outer.items() if w[at:] == pivot[cut:]}
-                v = {w[at:]: P[w] for w, at in outer.items() if w[:at] == pivot[:cut]}
-                if not self.subtract(self.multiply(u, v), {word: P[word] for word in outer}):
-                    scale = self.inverse(self.add({"": ONE}, self.multiply(v, A_inv, u)), ONE)
-                    yield self.subtract(A_inv, self.multiply(A_inv, u, v, A_inv, scale))
+        candidates = [{word: c for word, c in P.items() if not self.cuts(word, ONE)}]
+        # A shared word shows that Q has the size of P.
+        for A in candidates + [Q for Q, _ in self.inverted if any(Q.keys() & P.keys())]:
+            if (outer := self.rank_one(self.subtract(P, A))) and (A_inv := self.known_inverse(self.add(A))):
+                u, v = outer
+                scale = self.inverse(self.add({"": ONE}, self.multiply(v, A_inv, u)), ONE)
+                yield self.subtract(A_inv, self.multiply(A_inv, u, v, A_inv, scale))
 
         # Schur: P = [A, B; C, D], with either corner as A.
         for sizes, parts in list(self.partitions.items()):
@@ -199,6 +197,15 @@ class NormalForm(Rewriter):
                     yield self.add(
                         self.assemble([[A_inv]], [first], [first]), self.multiply(left, S_inv, right)
                     )
+
+    def rank_one(self, P: Polynomial) -> tuple[Polynomial, Polynomial] | None:
+        """A column and a row whose product is P, if there are such."""
+        if not P or not all(self.cuts(word, ONE) for word in P) or not self.is_nonzero(P[pivot := max(P)]):
+            return None
+        cut = {word: self.cuts(word, ONE)[0] for word in P}
+        u = {w[:at]: P[w] / P[pivot] for w, at in cut.items() if w[at:] == pivot[cut[pivot] :]}
+        v = {w[at:]: P[w] for w, at in cut.items() if w[:at] == pivot[: cut[pivot]]}
+        return None if self.subtract(self.multiply(u, v), P) else (u, v)
 
     def determinant(self, P: Polynomial, size: Any) -> Any:
         if not P or size == 1:
@@ -238,7 +245,7 @@ class NormalForm(Rewriter):
                     yield {word[:start] + middle + word[stop:]: c for middle, c in merged.items()}
 
     def merge(self, word: str) -> Polynomial | None:
-        """(A ⊗ B)ᵀ = Aᵀ ⊗ Bᵀ, (A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec C = vec(BCAᵀ), (vec A)ᵀ vec B = tr AᵀB."""
+        """(A ⊗ B)(C ⊗ D) = AC ⊗ BD, (A ⊗ B) vec C = vec(BCAᵀ), and their relatives."""
         found = [self.kronecker.get(letter) for letter in word]
         mirror = self.kronecker.get(self.flip(word[0]))
         match found, mirror:

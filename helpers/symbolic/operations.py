@@ -92,7 +92,7 @@ def Cov(u: Any, v: Any) -> Term:
 
 
 def gradient(f: Any, x: Any) -> Term:
-    """∂f/∂x, shaped like x if f is a scalar. For two vectors it is the Jacobian, a row for each entry of f."""
+    """∂f/∂x, shaped like x if f is a scalar. If f is a vector, the Jacobian: a row for each entry of f."""
     f, x = as_term(f), as_term(x)
     if (x.args[0] if x.op == "assume" else x).op != "symbol":
         raise DataError(

@@ -17,6 +17,7 @@ class Contradiction(Exception):
     """The hypotheses and the inverses cannot all hold, so anything at all would follow."""
 
 
+@lru_cache(maxsize=4096)
 def expanded_terms(value: Any) -> int:
     """A bound on the number of terms once every bracket is multiplied out."""
     counts = [expanded_terms(arg) for arg in value.args]

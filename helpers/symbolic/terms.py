@@ -24,6 +24,10 @@ class Undecided(DataError):
     """A claim that can be neither proved nor tested. The message says why."""
 
 
+class TooLarge(DataError):
+    """An expression past the stated limit."""
+
+
 @dataclass(frozen=True, repr=False)
 class Term:
     """A matrix, vector or scalar. Use +, -, @ (or *), /, ** and .T, as with NumPy arrays."""
@@ -38,8 +42,12 @@ class Term:
     __array_ufunc__ = None
 
     def __post_init__(self) -> None:
-        if self.length > MAX_SYMBOLS or self.depth > MAX_DEPTH:
-            raise DataError(
+        # Working out an expectation or a derivative needs more room than the claim itself.
+        self.check_size(10 * MAX_SYMBOLS, 2 * MAX_DEPTH)
+
+    def check_size(self, symbols: int = MAX_SYMBOLS, depth: int = MAX_DEPTH) -> None:
+        if self.length > symbols or self.depth > depth:
+            raise TooLarge(
                 f"This expression is too large. The limit is {MAX_SYMBOLS} symbols, with names and powers "
                 f"written out, nested at most {MAX_DEPTH} deep. Split it into smaller claims."
             )

@@ -44,14 +44,15 @@ def text(term: Term) -> str:
 
 def latex_name(name: str) -> str:
     """X_1, X₁, β̂, beta_hat, b_ridge and RSS as mathematics. Any other name is set as text."""
-    name = re.sub(r"\\(?=[A-Za-z]+(_|$))", "", name).replace("{", "").replace("}", "")
+    name = re.sub(r"\\(hat|bar|tilde)[{ ]?\\?([A-Za-z]+)", r"\2\1", name)
+    name = re.sub(r"[\\{}]", "", name)
     name = re.sub("[₀-₉ₐ-ₜᵢⱼ]+", r"_\g<0>", re.sub("[²³*]", r"^\g<0>", name))
     name = re.sub("[\u0302-\u0304]", lambda mark: ACCENTS[mark[0]], unicodedata.normalize("NFKD", name))
     name = re.sub("_(hat|bar|tilde)", r"\1", name)
-    if not re.fullmatch(r"[^\W_]+(_[^\W_]+|_\([^\W_]+\))*(\^[\w*])?", name):
-        return r"\text{" + re.sub(r"[^\w .,()*+-]", " ", name) + "}"
-    name = re.sub("[Α-Ωα-ω]", greek, name)
-    return re.sub(r"(?<![\\A-Za-z])[A-Za-z]{2,}", r"\\mathrm{\g<0>}", sympy.latex(sympy.Symbol(name)))
+    if not re.fullmatch(r"[^\W_]+(_\(?-?[^\W_]+\)?)*(\^[^\W_]|\^\*|')?", name):
+        return r"\text{" + re.sub(r"_|[^\w .,()*+'-]", " ", name) + "}"
+    name = re.sub(r"(?<![^\W_])[Α-Ωα-ω](?=(hat|bar|tilde)?([\W\d_]|$))", greek, name)
+    return re.sub(r"(?<![\\A-Za-z])([A-Za-z]{3,}|[A-Z]{2})", r"\\mathrm{\1}", sympy.latex(sympy.Symbol(name)))
 
 
 def greek(letter: re.Match[str]) -> str:

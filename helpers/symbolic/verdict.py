@@ -1,8 +1,8 @@
 """Whether two expressions are equal: proved, refuted, tested or unknown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from sympy import Matrix
@@ -13,7 +13,7 @@ from helpers.symbolic.evaluate import Evaluator, Undefined, is_zero
 from helpers.symbolic.examples import Examples
 from helpers.symbolic.proof import prove
 from helpers.symbolic.scalars import OutOfSteps
-from helpers.symbolic.terms import Term, Undecided, conform, describe
+from helpers.symbolic.terms import Term, TooLarge, Undecided, conform, describe
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,11 +59,13 @@ def verify(left: Any, right: Any, symmetric: Iterable[Any] = (), given: Iterable
         sides, hypotheses = conform(left, right), read_hypotheses(symmetric, given)
     except Undecided as reason:
         return Verdict("unknown", str(reason))
+    for term in chain(sides, *hypotheses):
+        term.check_size()
     try:
         status, explanation, counterexample = decide(Claim(*sides, hypotheses), *sides)
     except Undecided as reason:
         status, explanation, counterexample = "unknown", str(reason), None
-    except OutOfSteps:
+    except (OutOfSteps, TooLarge, RecursionError):
         status, explanation, counterexample = "unknown", "It has too many terms to multiply out.", None
     return Verdict(status, explanation, sides, tuple(hypotheses), counterexample)
 
@@ -75,17 +77,20 @@ def decide(claim: Claim, left: Term, right: Term) -> tuple[str, str, Counterexam
         raise Undecided("It divides by 0, or inverts a matrix that is singular unless two sizes are equal.")
     same_shape = left.shape == right.shape
     mismatch = f"The shapes differ: {describe(left)} but {describe(right)}."
-    outcomes = ((at, compare(claim, at)) for at in examples.satisfying(12))
+
+    def outcomes(attempts: int) -> Iterator[tuple[Evaluator, bool | None]]:
+        return ((at, compare(claim, at)) for at in examples.satisfying(attempts))
+
     # A false claim usually fails on the first example, which costs less than a failed search for a proof.
-    tried = [] if claim.hypotheses else list(islice(outcomes, 1))
+    tried = [] if claim.hypotheses else list(outcomes(1))
     if same_shape and all(agrees is not False for _, agrees in tried):
-        if tried and examples.is_arithmetic and tried[0][1]:
+        if examples.is_arithmetic and any(agrees for _, agrees in tried):
             return "proved", "It holds in exact arithmetic.", None
-        if prove(claim):
+        if claim.left == claim.right or prove(claim):
             return "proved", "It holds for all sizes" + (report.PROVISO if claim.inverses else "."), None
 
     agreed = 0
-    for at, agrees in chain(tried, outcomes):
+    for at, agrees in chain(tried, outcomes(12)):
         if agrees is False:
             smaller = (
                 small for small in examples.satisfying(8, small=True) if compare(claim, small) is False

@@ -8,7 +8,7 @@ from sympy import Matrix
 
 from helpers.errors import DataError
 from helpers.symbolic.claim import Claim
-from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, Undefined
+from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, TooLong, Undefined
 from helpers.symbolic.terms import Term, as_term, describe, fraction
 
 MAX_LETTERS = 12
@@ -21,23 +21,20 @@ def write_out(expression: Any, values: dict[Any, Any]) -> Any:
     sym.write_out(sym.X.T @ sym.X, {sym.n: 3, sym.p: 2})                        # in terms of x₁₁ ... x₃₂
     """
     term = as_term(expression)
+    term.check_size()
     claim = Claim(term, term, [])
     known = {claim.plain(as_term(symbol)): exact_matrix(value) for symbol, value in values.items()}
-    sizes = {
-        symbol.data: value[0] for symbol, value in known.items() if symbol.is_scalar and symbol.op == "symbol"
-    }
+    sizes: dict[Any, Any] = {}
     for symbol, value in known.items():
-        sizes |= {
-            size: actual
-            for size, actual in zip(symbol.shape, value.shape, strict=True)
-            if size.is_Symbol and size not in sizes
-        }
-    sizes = {size: sympy.sympify(value) for size, value in sizes.items()}
-    extents = {size.xreplace(sizes) for part in (*claim.left.walk(), *known) for size in part.shape}
-    if missing := [str(size) for size in extents if not (size.is_Integer and 0 < size <= MAX_ROWS)]:
-        raise DataError(
-            f"Every size must be given, as a whole number up to {MAX_ROWS}. Check {', '.join(sorted(missing))}."
+        if symbol.op != "symbol":
+            raise DataError("Give values to symbols such as sym.X and sym.y, not to names or expressions.")
+        stated = (
+            [(symbol.data, value[0])] if symbol.is_scalar else zip(symbol.shape, value.shape, strict=True)
         )
+        sizes = {size: sympy.sympify(number) for size, number in stated if size.is_Symbol} | sizes
+    extents = {size.xreplace(sizes) for part in (*claim.left.walk(), *known) for size in part.shape}
+    if missing := sorted(str(size) for size in extents if not (size.is_Integer and 0 < size <= MAX_ROWS)):
+        raise DataError(f"Each size needs a whole number up to {MAX_ROWS}. Check {', '.join(missing)}.")
     shape = Evaluator(sizes, {}).shape
     for symbol, value in known.items():
         if shape(symbol) != value.shape:
@@ -52,6 +49,10 @@ def write_out(expression: Any, values: dict[Any, Any]) -> Any:
         raise DataError(f"That would have {len(letters)} unknown entries, and the limit is {MAX_LETTERS}.")
     try:
         result = Evaluator(sizes, known)(claim.left).applyfunc(sympy.factor)
+    except TooLong:
+        raise DataError(
+            "Written out, that is too long to read. Use smaller sizes, or give numbers."
+        ) from None
     except Undefined:
         raise DataError(f"{term} has no value here: an inverse or a function is undefined.") from None
     return result[0] if term.is_scalar else result.as_immutable()
