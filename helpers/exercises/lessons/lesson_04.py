@@ -1,0 +1,139 @@
+"""Exercises of lesson 04, the hat matrix."""
+
+import numpy as np
+
+from helpers.data import load
+from helpers.exercises import derivation, find_mistake, function, number, predict
+from helpers.regression import ols
+
+
+@function(
+    "hat-matrix",
+    hints=[
+        r"$H = X(X^\top X)^{-1}X^\top$. It has a row and a column for each row of $X$.",
+        "`X.T` is the transpose, `@` the matrix product and `np.linalg.inv` the inverse.",
+    ],
+    wrong=[
+        (lambda X: X @ X.T, r"The factor $(X^\top X)^{-1}$ is missing from the middle."),
+        (
+            lambda X: np.linalg.inv(X.T @ X) @ X.T,
+            r"That matrix turns $y$ into $b$. One more factor turns $b$ into $\hat y$.",
+        ),
+        (lambda X: X @ (X.T @ X) @ X.T, r"The middle factor is the *inverse* of $X^\top X$."),
+        (
+            lambda X: X @ (1 / (X.T @ X)) @ X.T,
+            "`1 / A` and `A**-1` invert each entry on its own. The matrix inverse is `np.linalg.inv(A)`.",
+        ),
+    ],
+)
+def hat_matrix(X):
+    r"""`np.linalg.solve(X.T @ X, X.T)` is $(X^\top X)^{-1}X^\top$, the matrix that turns $y$ into $b$.
+    Multiplying by $X$ then turns $b$ into $\hat y$. Using `np.linalg.inv` gives the same matrix."""
+    return X @ np.linalg.solve(X.T @ X, X.T)
+
+
+find_mistake(
+    "every-fit-is-perfect",
+    answer=2,
+    why=r"""The rule $(AB)^{-1} = B^{-1}A^{-1}$ needs $A$ and $B$ to be square and invertible. $X^\top X$ is
+    square, but $X$ has more rows than columns, so there is no $X^{-1}$. The proof does work when $n = p$:
+    then $H = I$, and a line through two points does fit perfectly.""",
+    wrong={
+        1: r"That is $Xb$, with the formula for $b$ put in.",
+        3: "Products may be regrouped freely. Do all of these factors exist, and where did they come from?",
+        4: "A matrix times its inverse is the identity, if it has an inverse. The trouble starts earlier.",
+    },
+    hints=["Write down the shape of each matrix for the six animals. Which shapes can have an inverse?"],
+)
+
+
+@derivation(
+    "rss-as-a-quadratic-form",
+    start=lambda sym: (sym.M @ sym.y).T @ (sym.M @ sym.y),
+    hints=[
+        r"A transpose reverses a product, so $(My)^\top = y^\top M^\top$.",
+        "$M$ is symmetric and idempotent. Use each fact once.",
+    ],
+    wrong=[
+        (lambda sym: sym.y.T @ sym.y, "$MM$ is $M$, not $I$. Projecting twice does not undo the projection."),
+        (lambda sym: sym.y.T @ sym.M @ sym.M @ sym.y, "True, and there is one more step: what is $MM$?"),
+        (lambda sym: sym.y.T @ sym.H @ sym.y, r"That is the squared length of $\hat y$, the other piece."),
+    ],
+)
+def rss_form(sym):
+    r"""$(My)^\top(My) = y^\top M^\top M y$, and $M^\top M = MM = M$. The RSS is a quadratic form in $y$. The
+    same steps work for any symmetric, idempotent matrix, so $\hat y^\top \hat y = y^\top H y$."""
+    return sym.y.T @ sym.M @ sym.y
+
+
+predict(
+    "what-moves-the-hat",
+    answer="c",
+    why=r"""The logarithms of these six body weights are not a combination of $\mathbf 1$ and body, so the new
+    columns sweep out a different plane. Options a and b are changes of basis, and d leaves $X$ alone.""",
+    wrong={
+        "a": "That stretches one arrow, and shrinks its coefficient to match. The plane is the same.",
+        "b": "Half their sum and half their difference give the old columns back, so the plane is the same.",
+        "d": "That changes the fitted values, because it changes $y$. Is there a $y$ in the formula for $H$?",
+    },
+    hints=["$H$ depends only on the column space. Which new column cannot be written as $Xa$?"],
+)
+
+
+@function(
+    "leverages-alone",
+    hints=[
+        r"Row $i$ of `X @ np.linalg.inv(X.T @ X)` is $x_i^\top (X^\top X)^{-1}$. It still needs its $x_i$.",
+        "`(A * B).sum(axis=1)` multiplies each row of `A` into the same row of `B`.",
+    ],
+    wrong=[
+        (lambda X: X @ np.linalg.pinv(X), "That is the whole of $H$. The leverages are its diagonal."),
+        (lambda X: (X * X).sum(axis=1), r"That is $x_i^\top x_i$. Put $(X^\top X)^{-1}$ between the two."),
+        (
+            lambda X: np.ones(len(X)),
+            "Those are the sums of the rows of $H$. Multiply entry by entry, with `*`, before summing.",
+        ),
+    ],
+)
+def leverages(X):
+    r"""Each $h_i$ is row $i$ of $X(X^\top X)^{-1}$ times row $i$ of $X$. Both matrices are only $n \times p$.
+    Taking `np.diag` of $H$ gives the same numbers, after working out $n^2$ entries to keep $n$."""
+    return (X @ np.linalg.inv(X.T @ X) * X).sum(axis=1)
+
+
+def duncan_fit():
+    duncan = load("duncan").set_index("occupation")
+    return {"duncan": duncan, "jobs": ols("prestige ~ income + education", duncan)}
+
+
+def weight(duncan, jobs, of, within):
+    return jobs.hat[duncan.index.get_loc(within), duncan.index.get_loc(of)]
+
+
+@number(
+    "minister-and-conductor",
+    data=duncan_fit,
+    hints=[
+        r"When $y_j$ changes, $\hat y_i$ changes by $H_{ij}$ times as much.",
+        "Take the entry in the conductor's row and the minister's column, and multiply it by −30.",
+    ],
+    wrong=[
+        (
+            lambda duncan, jobs: -30 * weight(duncan, jobs, "minister", "minister"),
+            "That is the change in the minister's own fitted value. You need an entry off the diagonal.",
+        ),
+        (
+            lambda duncan, jobs: 30 * weight(duncan, jobs, "minister", "conductor"),
+            "Mind the signs: the minister's prestige falls, and the entry of $H$ is negative.",
+        ),
+        (
+            lambda duncan, jobs: weight(duncan, jobs, "minister", "conductor"),
+            "That is the change when the minister gains one point. Scale it to a fall of 30.",
+        ),
+    ],
+)
+def change(duncan, jobs):
+    """The two occupations lie on opposite sides of the cloud, so their entry of $H$ is negative. Pushing the
+    plane down at the minister lifts it at the conductor."""
+    i, j = duncan.index.get_loc("conductor"), duncan.index.get_loc("minister")
+    return -30 * jobs.hat[i, j]
