@@ -1,0 +1,143 @@
+"""`python3 -m hub`: set up and run a JupyterHub for one class."""
+
+import sys
+
+if sys.platform != "linux" or sys.version_info < (3, 11):
+    sys.exit("The hub needs Linux and Python 3.11 or later, as on Debian 12 or Ubuntu 24.04.")
+
+import argparse
+import fcntl
+import os
+import time
+from dataclasses import fields
+from datetime import datetime
+from pathlib import Path
+
+from hub import accounts, daemon, install
+from hub.installation import SYSTEM_PATH, HubError, Installation, Settings
+
+
+def moment(text: str) -> datetime:
+    """A date alone means the end of that day."""
+    return datetime.fromisoformat(text if ":" in text else f"{text} 23:59:59.999999")
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python3 -m hub", description="A JupyterHub for one class.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def add(name: str, purpose: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.add_argument("--prefix", default="/opt/matrix-ols", help="the hub's folder (%(default)s)")
+        return command
+
+    option = add("setup", "install or update, add the roster's new students, and start").add_argument
+    option("roster", type=Path, help="a CSV, text or xlsx file with user names or e-mail addresses")
+    option("--column", default="", help="the heading of the user names, if it is not found")
+    option("--homework", action="store_true", default=None, help="add nbgrader")
+    option("--port", type=int, help=f"at first {Settings.port}")
+    option("--listen", metavar="ADDRESS", help=f"at first {Settings.listen}; any other needs a certificate")
+    option("--certificate", type=os.path.abspath, help="the TLS certificate chain, as PEM")
+    option("--key", type=os.path.abspath, help="its private key")
+    option(
+        "--memory-mb",
+        type=int,
+        help=f"for a kernel, and twice that for a student; at first {Settings.memory_mb}",
+    )
+    option("--idle-minutes", type=float, help=f"before a server is stopped; at first {Settings.idle_minutes}")
+    add("status", "say whether the hub is running, and who is working")
+    add("start", "start the hub")
+    add("stop", "stop the hub and the students' servers")
+    add("restart", "stop, then start")
+    add("password", "give a student a new password, and log them out").add_argument("student")
+    add("release", "hand out a problem set").add_argument("name")
+    grade = add("grade", "collect and mark a problem set, and return the feedback")
+    grade.add_argument("name")
+    grade.add_argument("--due", type=moment, help='ignore later submissions: "2030-03-01 17:00", server time')
+    add("marks", "print all marks as CSV")
+    add("remove", "stop the hub and delete its accounts, keeping their files")
+    return parser.parse_args()
+
+
+def new_password(site: Installation, student: str) -> None:
+    if student not in accounts.students(site):
+        raise HubError(f"There is no student {student!r}.")
+    if not daemon.hub_pid(site):
+        raise HubError("Start the hub first, so that it can end the student's old logins.")
+    password = accounts.give_passwords(site, [student])[student]
+    daemon.ask(site, f"users/{student}", "DELETE")  # the hub's record, with its cookies and tokens
+    print(f"{student}'s password is now {password}")
+
+
+def remove(site: Installation) -> None:
+    daemon.stop(site)
+    # Out of reach first: a later account could get the same number, and with it these files.
+    kept = site.private / time.strftime("removed-%Y-%m-%d-%H%M%S")
+    kept.mkdir()
+    past = [site.homes, site.exchange, site.runtime, site.released, site.grading, site.passwords]
+    for path in filter(Path.exists, [*past, site.private / "jupyterhub.sqlite"]):
+        path.rename(kept / path.name)
+    accounts.delete_all(site)
+    print(f"The accounts are gone. Their files and marks are in {kept}")
+
+
+def do_homework(site: Installation, request: argparse.Namespace) -> None:
+    if not site.settings.homework:
+        raise HubError("This hub has no homework. Run `setup` again with --homework.")
+    if Path(sys.prefix) != site.env:  # nbgrader is there
+        os.execve(site.python, [str(site.python), "-Pm", "hub", *sys.argv[1:]], site.environment)
+    from hub import homework
+
+    if request.command == "release":
+        homework.release(site, request.name)
+    elif request.command == "grade":
+        homework.grade(site, request.name, request.due)
+    else:
+        homework.marks(site)
+
+
+def carry_out(site: Installation, request: argparse.Namespace) -> None:
+    command = request.command
+    if command == "setup":
+        given = {field.name: getattr(request, field.name, None) for field in fields(Settings)}
+        install.set_up(
+            site, request.roster, request.column, {k: v for k, v in given.items() if v is not None}
+        )
+    elif not site.record.exists():
+        raise HubError(f"There is no hub in {site.prefix}. Run `setup`, or give its --prefix.")
+    elif command == "password":
+        new_password(site, request.student.lower())
+    elif command == "remove":
+        remove(site)
+    elif command in ("release", "grade", "marks"):
+        do_homework(site, request)
+    else:
+        if command in ("stop", "restart"):
+            daemon.stop(site)
+        if command in ("start", "restart"):
+            daemon.start(site)
+        print(f"The hub is running at {site.settings.url}" if daemon.hub_pid(site) else "The hub is stopped.")
+        if command == "status":
+            working = ", ".join(daemon.working_now(site)) or "nobody"
+            print(f"Students: {len(accounts.students(site))}. Working now: {working}. Log: {site.log}")
+
+
+def main() -> None:
+    request = parse()
+    os.umask(0o022)
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), SYSTEM_PATH])
+    site = Installation(request.prefix)
+    try:
+        if os.geteuid():
+            raise HubError("This needs root, to manage the students' accounts. Put sudo in front.")
+        if site.record.exists() and request.command != "status":  # one command at a time
+            fcntl.flock(os.open(site.private, os.O_RDONLY), fcntl.LOCK_EX)
+        carry_out(site, request)
+    except (HubError, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run the same command to carry on.")
+
+
+if __name__ == "__main__":
+    main()

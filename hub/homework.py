@@ -1,0 +1,142 @@
+"""Releasing, grading and exporting problem sets, with nbgrader's converters and gradebook."""
+
+import json
+import logging
+import re
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import CsvExportPlugin
+from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, GetGrades, SaveAutoGrades
+from nbgrader.utils import is_solution, notebook_hash
+from traitlets.config import Config
+
+from hub import exchange
+from hub.accounts import students
+from hub.installation import HubError, Installation, write
+from hub.marking import ExecuteApart
+
+MAX_CELLS = 500
+
+
+def gradebook(site: Installation) -> Gradebook:
+    site.grading.mkdir(exist_ok=True)
+    return Gradebook(f"sqlite:///{site.grading}/gradebook.db", exchange.COURSE)
+
+
+def notebook_in(site: Installation, step: str, name: str, student: str = ".") -> Path:
+    return site.grading / step / student / name / f"{name}.ipynb"
+
+
+def convert(converter: Any, site: Installation, name: str, student: str = "*", **options: Any) -> None:
+    course = CourseDirectory(
+        root=str(site.grading), course_id=exchange.COURSE, assignment_id=name, student_id=student
+    )
+    config = Config({"ClearSolutions": {"code_stub": {"python": "...  # your code here"}}})
+    config.ExecuteApart.site = str(site.prefix)
+    log = logging.getLogger("nbgrader")
+    converter(coursedir=course, config=config, force=True, log=log, **options).start()
+
+
+def release(site: Installation, name: str) -> None:
+    known = {path.stem: path for path in sorted(site.course.glob("hub/problem-sets/*.ipynb"))}
+    if name not in known or not re.fullmatch(r"[A-Za-z][\w-]*", name):
+        raise HubError(f"There is no problem set {name!r}. The last set-up found: {', '.join(known)}.")
+    source = notebook_in(site, "source", name)
+    source.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(known[name], source)
+    convert(GenerateAssignment, site, name)
+    (site.released / name).mkdir(exist_ok=True)
+    write(site.released / name / source.name, notebook_in(site, "release", name).read_text(encoding="utf-8"))
+    print(f"Released {name}. Students fetch it from Nbgrader > Assignment List.")
+
+
+def with_answers(questions: nbformat.NotebookNode, submitted: bytes) -> nbformat.NotebookNode:
+    """The released notebook with the student's answers and added code cells, and nothing else of theirs."""
+    known = {cell.metadata.nbgrader.grade_id: cell for cell in questions.cells if "nbgrader" in cell.metadata}
+    answers: dict[str, str] = {}
+    added: dict[str | None, list[nbformat.NotebookNode]] = {}  # by the known cell that they follow
+    cells = json.loads(submitted)["cells"]
+    if len(cells) > MAX_CELLS:
+        raise ValueError(f"it has more than {MAX_CELLS} cells")
+    place = None
+    for cell in cells:
+        name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id")
+        source = "".join(cell["source"]).encode(errors="replace").decode()
+        if name in known and name not in answers:
+            place, answers[name] = name, source
+        elif cell["cell_type"] == "code" and (name not in known or is_solution(known[name])):
+            added.setdefault(place, []).append(nbformat.v4.new_code_cell(source))
+    merged = added.get(None, [])
+    for cell in questions.cells:
+        name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+        answer = {"source": answers.get(name, "")} if is_solution(cell) else {}
+        merged += [nbformat.from_dict(cell | answer), *added.get(name, [])]
+    return nbformat.from_dict(questions | {"cells": merged})
+
+
+def collect(site: Installation, name: str, student: str, due: datetime | None) -> str | None:
+    """Take the newest submission that is on time and readable. Returns the key to its feedback."""
+    questions = nbformat.read(notebook_in(site, "release", name), as_version=4)
+    uid = students(site)[student].pw_uid
+    for time, folder in exchange.submissions(site, student, name)[:100]:
+        label = f"{student}: passed over the submission of {time.astimezone():%Y-%m-%d %H:%M}"
+        if due and time > due:
+            print(f"{label}, which is late.")
+            continue
+        try:
+            notebook = with_answers(questions, exchange.read_own_file(folder / f"{name}.ipynb", uid))
+            secret = exchange.read_own_file(folder / "submission_secret.txt", uid).decode()
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            print(f"{label}, which cannot be read ({type(error).__name__}: {str(error)[:100]!a}).")
+            continue
+        target = notebook_in(site, "submitted", name, student)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, target)
+        write(target.with_name("timestamp.txt"), f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
+        return notebook_hash(secret=secret or student, notebook_id=name)
+    return None
+
+
+class HideTests(ClearHiddenTests):
+    def preprocess_cell(self, cell: Any, resources: Any, cell_index: int) -> tuple[Any, Any]:
+        ours = cell.metadata.get("nbgrader", {}).get("locked")  # a student may type the markers too
+        return super().preprocess_cell(cell, resources, cell_index) if ours else (cell, resources)
+
+
+def grade(site: Installation, name: str, due: datetime | None) -> None:
+    if not re.fullmatch(r"[\w-]+", name) or not (site.released / name).is_dir():
+        raise HubError(f"{name!r} has not been released.")
+    due = due and due.astimezone(UTC)
+    for student in students(site):
+        if key := collect(site, name, student, due):
+            convert(Autograde, site, name, student, autograde_preprocessors=[ExecuteApart, SaveAutoGrades])
+            # nbgrader's usual page shows the hidden tests, and so would their tracebacks.
+            discreet = [GetGrades, HideTests, ClearOutput, CSSHTMLHeaderPreprocessor]
+            convert(GenerateFeedback, site, name, student, preprocessors=discreet)
+            page = notebook_in(site, "feedback", name, student).with_suffix(".html").read_text("utf-8")
+            write(exchange.folder_of(site, student, "feedback") / f"{key}.html", page)
+        with gradebook(site) as book:
+            marked = [each for each in book.student_submissions(student) if each.name == name]
+            if marked and not key and due and marked[0].timestamp.replace(tzinfo=UTC) > due:
+                book.remove_submission(name, student)  # an earlier run, without this deadline, marked it
+                marked = []
+            result = f"{marked[0].score:g} of {marked[0].max_score:g}" if marked else "nothing to grade"
+        print(f"{student}: {result}", flush=True)
+
+
+def marks(site: Installation) -> None:
+    """Every cell is a number, a time or a checked name, so a spreadsheet finds no formula to run."""
+    target = site.grading / "marks.csv"
+    with gradebook(site) as book:
+        for student in students(site):
+            book.update_or_create_student(student)
+        CsvExportPlugin(to=str(target)).export(book)
+    print(target.read_text(encoding="utf-8"), end="")

@@ -1,0 +1,92 @@
+"""Where a hub keeps things, and the settings that it remembers."""
+
+import json
+import os
+import subprocess
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+LOOPBACK = "127.0.0.1"
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class HubError(Exception):
+    """A request that cannot be met. The message gives the way out."""
+
+
+def run(*command: str | Path, **options: Any) -> str:
+    """A program's output, or a HubError with the end of its complaint."""
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
+    if done.returncode:
+        shown = " ".join(map(str, command[:4]))
+        raise HubError(f"`{shown} ...` failed:\n{(done.stderr or done.stdout)[-2000:].strip()}")
+    return done.stdout
+
+
+def write(path: Path, text: str, mode: int = 0o644) -> None:
+    """Replace a file in one step. It is never readable beyond `mode`."""
+    draft = path.with_name(f".{path.name}.part")
+    draft.unlink(missing_ok=True)
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "w", encoding="utf-8") as file:
+        file.write(text)
+    draft.replace(path)
+
+
+@dataclass
+class Settings:
+    listen: str = LOOPBACK
+    port: int = 8000
+    certificate: str = ""
+    key: str = ""
+    memory_mb: int = 1000
+    idle_minutes: float = 60
+    homework: bool = False
+    api_port: int = 0
+    proxy_api_port: int = 0
+
+    @property
+    def url(self) -> str:
+        return f"{'https' if self.certificate else 'http'}://{self.listen}:{self.port}/"
+
+
+class Installation:
+    """Everything is under one folder, whose name is also that of the students' unix group."""
+
+    def __init__(self, prefix: str | Path) -> None:
+        self.prefix = prefix = Path(prefix).resolve()
+        self.group, self.grader = prefix.name, f"{prefix.name}-grader"
+        self.env, self.python = prefix / "env", prefix / "env/bin/python"
+        self.lessons, self.gitconfig = prefix / "lessons.git", prefix / "gitconfig"
+        self.homes, self.runtime = prefix / "home", prefix / "run"
+        self.exchange, self.released = prefix / "exchange", prefix / "released"
+        self.private = private = prefix / "private"  # only root can enter
+        self.course, self.grading = private / "course", private / "grading"
+        self.proxy, self.skeleton = private / "proxy", private / "skeleton"
+        self.passwords, self.token = private / "passwords.csv", private / "api-token"
+        self.log, self.pid_file = private / "hub.log", private / "hub.pid"
+        self.record, self.started_with = private / "settings.json", private / "started-with"
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**json.loads(self.record.read_bytes())) if self.record.exists() else Settings()
+
+    def save(self, settings: Settings) -> None:
+        write(self.record, json.dumps(asdict(settings), indent=2))
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """For the hub's own programs, which run as root. Nothing comes from the instructor's shell."""
+        return ONE_THREAD | {
+            "PATH": f"{self.env}/bin:{self.proxy}/bin:{SYSTEM_PATH}",
+            "PYTHONPATH": str(self.course),
+            "HOME": str(self.private),
+            "LANG": "C.UTF-8",
+            "MATRIX_OLS_HUB": str(self.prefix),
+        }
+
+    @classmethod
+    def running_this(cls) -> "Installation":
+        """The installation that started this program."""
+        return cls(os.environ["MATRIX_OLS_HUB"])

@@ -1,0 +1,17 @@
+"""A student's server, on this hub and in the Kubernetes image."""
+
+c = get_config()  # type: ignore[name-defined]  # noqa: F821
+
+c.ServerApp.kernel_websocket_connection_class = "helpers.course.server.NoDelayConnection"
+c.ServerApp.jpserver_extensions = {
+    "jupyter_lsp": False,  # it searches the disk at every start, and finds nothing
+    "nbgrader.server_extensions.formgrader": False,
+    "nbgrader.server_extensions.course_list": False,
+}
+# Anyone on the machine could listen to a kernel's TCP ports. These sockets are in a private folder.
+c.KernelManager.transport = "ipc"
+# A tab left open keeps its server alive, but need not keep its kernels.
+c.MappingKernelManager.cull_connected = True
+c.LabApp.extension_manager = "readonly"
+c.LabApp.news_url = None
+c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"

@@ -1,0 +1,78 @@
+"""The students' processes: holding each student to a memory cap, and ending what a server leaves behind."""
+
+import os
+import signal
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from hub.accounts import members
+from hub.installation import Installation
+
+
+class Process(NamedTuple):
+    mb: float
+    pid: int
+    uid: int
+
+
+def look_at(pid: int) -> Process | None:
+    """None if it has ended. Memory is what the process holds itself, without the shared libraries."""
+    try:
+        lines = Path(f"/proc/{pid}/status").read_bytes().split(b"\n")
+    except OSError:
+        return None
+    status = {key: value.split() for key, _, value in (line.partition(b":") for line in lines)}
+    if status[b"State"][0] == b"Z" and status[b"Threads"] == [b"1"]:
+        return None
+    kib = sum(int(status.get(key, [b"0"])[0]) for key in (b"RssAnon", b"RssShmem", b"VmSwap"))
+    return Process(kib * 1024 / 1e6, pid, int(status[b"Uid"][0]))
+
+
+def owned_by(uids: Collection[int]) -> list[Process]:
+    found = (look_at(int(name)) for name in os.listdir("/proc") if name.isdigit())
+    return [process for process in found if process and process.uid in uids]
+
+
+def kill(process: Process) -> None:
+    with suppress(ProcessLookupError):
+        os.kill(process.pid, signal.SIGKILL)
+
+
+def end_all(uids: Collection[int]) -> None:
+    for _ in range(50):
+        if not (left := owned_by(uids)):
+            return
+        for process in left:
+            kill(process)
+        time.sleep(0.1)
+
+
+def excess(processes: list[Process], cap_mb: float) -> Iterator[Process]:
+    """For each user, the largest processes that must go for the rest to fit."""
+    kept: dict[int, float] = defaultdict(float)
+    for process in sorted(processes):
+        kept[process.uid] += process.mb
+        if kept[process.uid] > cap_mb:
+            yield process
+
+
+def watch(site: Installation) -> None:
+    """The kernel's limit is per process, so it would not stop a cell that starts many."""
+    cap_mb = 2 * site.settings.memory_mb
+    while True:
+        names = {user.pw_uid: name for name, user in members(site).items()}
+        for process in excess(owned_by(names), cap_mb):
+            kill(process)
+            print(
+                f"{names[process.uid]} went over {cap_mb} MB in all: ended process {process.pid}", flush=True
+            )
+        time.sleep(1)
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        watch(Installation.running_this())
