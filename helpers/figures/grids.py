@@ -117,4 +117,5 @@ def _cell(value: float, decimals: int | None, largest: float) -> str:
         return ""
     if decimals is not None:
         return f"{value:z,.{decimals}f}".replace("-", "−")
-    return number(0.0 if abs(value) < 1e-14 * largest else value)
+    # What is tiny both in itself and beside the rest is rounding error.
+    return number(0.0 if abs(value) < min(1e-13 * largest, 1e-9) else value)

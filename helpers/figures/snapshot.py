@@ -1,5 +1,6 @@
 """A figure belongs to the data as it was when its cell ran, however late its frames are computed."""
 
+import builtins
 import copy
 import functools
 import re
@@ -25,7 +26,7 @@ class Snapshot:
         while hasattr(inner, "__wrapped__") or isinstance(inner, functools.partial):
             inner = inner.func if isinstance(inner, functools.partial) else inner.__wrapped__
         self._notebook = getattr(inner, "__globals__", {})
-        self._variables = {"__name__": self._notebook.get("__name__")}
+        self._variables = {"__name__": self._notebook.get("__name__"), "__builtins__": builtins}
         self._copies: dict[int, Any] = {}
         self._restores: list[Callable[[], None]] = []
         self._function = functools.partial(self._copy(function), **self._copy(fixed))

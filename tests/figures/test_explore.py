@@ -1,0 +1,81 @@
+import ipywidgets
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import controls, explore, plots
+from helpers.figures.widget import live_figures
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    for figure in live_figures():
+        figure.close()
+
+
+def dot(a):
+    return plots.points([0], [a])
+
+
+@pytest.mark.parametrize(
+    "short", [(0, 10), (1, 9, 2), (0.0, 1.0, 0.1), 4, -2.5, True, "w", ["p", "q"], [("p", 1)]]
+)
+def test_abbreviations_start_where_interact_starts_them(short):
+    peer = ipywidgets.interactive.widget_from_abbrev(short)
+    value = explore(lambda a: str(a), a=short).values["a"]
+    assert value == peer.value and type(value) is type(peer.value)
+    peer.close()
+
+
+@given(st.integers(-300, 300), st.integers(1, 200), st.sampled_from([1, 2, 5, 25]), st.integers(0, 6))
+def test_slider_stops_are_the_decimals_that_they_show(first, count, step, places):
+    exact = [float(f"{first + i * step}e-{places}") for i in range(count + 1)]
+    slider = controls.slider(exact[0], exact[-1], float(f"{step}e-{places}"))
+    assert slider.stops == exact == [float(t.replace("−", "-").replace(",", "")) for t in slider.texts]
+
+
+def test_a_huge_range_gets_a_wider_step():
+    assert controls.slider(0, 10**9).stops == list(range(0, 10**9 + 1, 10**6))
+
+
+def test_values_are_read_and_set_and_reach_ipywidgets_controls():
+    stock = ipywidgets.Dropdown(options={"small": 1, "large": 5})
+    figure = explore(lambda a, b, c: dot(a * b * c), a=(0.0, 1.0), b=stock, c=ipywidgets.fixed(2))
+    figure.values = {"a": 0.123, "b": 5}
+    assert stock.label == "large" and figure.plots[0].marks[0].coords[1, 0] == pytest.approx(1.23)
+    stock.value = 1
+    assert figure.values == {"a": 0.123, "b": 1}
+
+
+def test_what_does_not_change_is_sent_once():
+    x = np.arange(1000.0)
+    film = explore(lambda a: plots.points(x, x + a), a=(1, 9))._film
+    assert len(film.answer([[2], [3]])["buffer"]) == 2 * x.nbytes
+
+
+def test_a_function_that_always_fails_raises_in_its_cell_and_one_bad_end_is_found():
+    with pytest.raises(NameError):
+        explore(lambda a: mistyped, a=(0, 1))  # noqa: F821
+    figure = explore(lambda a: dot(1 / a), a=(0, 4))
+    with pytest.raises(ZeroDivisionError):
+        figure.try_extremes()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: explore(dot, b=(0, 1)), "the function takes: a"),
+        (lambda: explore(dot, a=(3, 1)), "a: A slider needs low < high"),
+        (lambda: explore(lambda a=7: dot(a), a=(0, 5)), "outside the slider's range"),
+        (lambda: explore(lambda a: None, a=(0, 1)), "ipywidgets.interact"),
+        (lambda: explore(lambda a: dot(1), a=controls.drag(5, 5)), "Nothing can be dragged"),
+        (lambda: setattr(explore(dot, a=(0, 1)), "values", {"b": 1}), "no control 'b'"),
+        (lambda: dot(1).set(xlimit=(0, 1)), "no option 'xlimit'"),
+        (lambda: plots.points([0], [0], color="red"), "named for its meaning"),
+    ],
+)
+def test_a_mistake_names_its_cause(make, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        make()

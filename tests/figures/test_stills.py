@@ -1,0 +1,42 @@
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import ols, plots
+from helpers.figures.axes import lay_out
+
+x, y = np.arange(1.0, 7), np.array([2.0, 3, 5, 4, 8, 9])
+X = np.column_stack([np.ones(6), x])
+FIT = ols(X, y)
+
+
+def test_a_still_holds_the_same_coordinates_and_squares_are_square():
+    still = plots.line(FIT, [1, 1], squares=True).to_matplotlib()
+    still.savefig(io.BytesIO())
+    (ax,) = still.axes
+    assert ax.lines[-1].get_xydata().tolist() == np.c_[x, y].tolist()
+    width, height = np.ptp(ax.transData.transform(ax.collections[0].get_paths()[-1].vertices), axis=0)
+    assert width == pytest.approx(height) and height > 10
+
+
+def test_every_kind_of_mark_is_saved_and_names_stay_text():
+    name = r"$\nonsense{$"
+    named = ols(np.c_[X, x**2], y, names=["Intercept", name, "b"], response=name)
+    panels = plots.plane(named) | plots.coefficients(named) | plots.matrix(X, name, columns=[name, "b"])
+    panels |= plots.observation_space(ols(X[:3], y[:3])) | plots.leverage(FIT)
+    panels |= plots.arrow([1, 2], name=name, label=name) + plots.abline(0, 1) + plots.text([1, 1], name)
+    still = panels.to_matplotlib()
+    still.savefig(io.BytesIO(), format="svg")
+    assert len(still.axes) == 6 and still.axes[0].get_xlabel() == name
+
+
+@given(st.integers(-12, 12), st.floats(1, 9), st.sampled_from([0, 1, -3, 1e6]))
+def test_tick_labels_say_where_their_ticks_are(power, width, offset):
+    span = width * 10.0**power
+    axis = lay_out(plots.points([offset * span, (offset + 1) * span], [0, 1]))["axes"][0]
+    assert len(axis["ticks"]) >= 2
+    for at, text in axis["ticks"]:
+        assert float(text.replace("−", "-").replace(",", "")) == pytest.approx(at, abs=1e-6 * span, rel=0)
