@@ -86,7 +86,7 @@ class Rewriter:
         """Reduce each word and collect like terms."""
         collected: dict[str, list[Any]] = {}
         for word, c in terms:
-            self.spend(1)
+            self.spend(1 if c.is_Rational else 6)
             for short, d in self.reduce(word).items():
                 self.spend(1)
                 collected.setdefault(short, []).append(c * d)

@@ -9,6 +9,7 @@ from helpers.errors import DataError
 from helpers.symbolic import E, H, I, I_p, M, Var, X, b, beta, e, inv, n, ones, p, sigma, sqrt, trace, y
 from tests.symbolic import identities as known
 from tests.symbolic.identities import A, B, D, G, P, Q, R, W, a, k, u
+from tests.symbolic.later_identities import LATER_IDENTITIES
 
 ROWS, COLUMNS = sympy.symbols("N K", integer=True, positive=True)
 DESIGN, SQUARE = sympy.MatrixSymbol("Z", ROWS, COLUMNS), sympy.MatrixSymbol("A", ROWS, ROWS)
@@ -19,6 +20,12 @@ s, t = sympy.symbols("s t")
 @pytest.mark.parametrize("name", known.IDENTITIES)
 def test_the_identities_of_the_lessons_are_proved(name):
     assert sym.verify(*known.IDENTITIES[name]).status == "proved"
+
+
+def test_four_in_five_other_identities_are_proved_and_none_is_refuted():
+    statuses = [sym.verify(*claim).status for claim in LATER_IDENTITIES.values()]
+    assert statuses.count("proved") >= 0.8 * len(statuses)
+    assert "refuted" not in statuses
 
 
 @pytest.mark.parametrize(
