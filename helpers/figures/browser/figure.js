@@ -21,7 +21,7 @@ class Figure {
     this.model = model;
     this.setup = model.get("_setup");
     this.root = add(el, "div", "mols-figure");
-    Object.assign(this.root.dataset, { lmSuppressShortcuts: "true", figure: this.setup.id });
+    this.root.dataset.figure = this.setup.id;
     this.showControls = buildControls(add(this.root, "div", "mols-controls"), this.setup.controls, this);
     const stage = add(this.root, "div", "mols-stage");
     this.row = add(stage, "div", "mols-panels");
@@ -207,6 +207,11 @@ export function render({ model, el }) {
   model.on("change:positions", () => figure.follow());
   on(figure.root, "pointerdown", (event) => {
     figure.held = event.target.matches("canvas, [type=range]");
+  });
+  // Left to Jupyter, an arrow key would leave the slider alone, and X would cut the cell.
+  on(figure.root, "keydown", (event) => {
+    const forJupyter = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+    if (!forJupyter) event.stopPropagation();
   });
   for (const type of ["pointerup", "pointercancel"]) {
     on(window, type, () => {

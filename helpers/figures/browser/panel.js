@@ -179,14 +179,13 @@ export class Panel {
     const step = { n: 1, p: -1 }[event.key.toLowerCase()];
     const [mark, i] = this.pickedItem();
     const pixels = event.shiftKey ? 25 : 5;
-    if (event.key === "Escape") return this.canvas.blur();
+    if (event.key === "Escape") return this.pick(null);
     if (!step && !dx && !dy) return;
     if (this.deep && !step) this.turn(pixels * dx, pixels * dy);
     else if (!step && mark && "drag" in mark)
       this.carry(mark.x[i] + pixels * dx, mark.y[i] + pixels * dy, dx ? "x" : "y");
     else this.step(step ?? dx + dy);
     event.preventDefault();
-    event.stopPropagation();
   }
 
   /** Pick the next or the previous point or cell, going through the marks in order. */
