@@ -4,7 +4,8 @@ Run with: python benchmarks/proofs.py
 
 The first set is the one that the rules were developed against. The second was written afterwards, and no
 rule has been changed for it. sympy gets a head start: names, expectations and derivatives are worked out
-for it, and the hypotheses are substituted, outside the time measured. It is stopped after 0.7 s of processor time.
+for it, and the hypotheses are substituted, outside the time measured.
+It is stopped after 0.7 s of processor time.
 """
 
 import sys
