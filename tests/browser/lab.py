@@ -25,6 +25,17 @@ QUIET = {
 }
 PANEL = "jupyterapp.shell.currentWidget"
 
+SPOT = """(canvas, rgb) => {
+    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const box = canvas.getBoundingClientRect();
+    let [x, y, count] = [0, 0, 0];
+    for (let i = 0; i < data.length / 4; i++) {
+        if (data[4 * i + 3] < 200 || rgb.some((part, k) => Math.abs(data[4 * i + k] - part) > 4)) continue;
+        [x, y, count] = [x + (i % width) + 0.5, y + Math.floor(i / width) + 0.5, count + 1];
+    }
+    return { x: box.x + x / count / devicePixelRatio, y: box.y + y / count / devicePixelRatio, count };
+}"""
+
 
 @contextmanager
 def serve(home, *arguments):
@@ -82,13 +93,14 @@ class Server:
 class Notebook:
     """One notebook, open in a page."""
 
-    def __init__(self, page, url):
+    def __init__(self, page, url, listen=True):
         self.page, self.errors, self.sent = page, [], []
         page.set_default_timeout(60_000)
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
-        page.on("websocket", self._listen)
+        if listen:  # It slows the page.
+            page.on("websocket", self._listen)
         page.goto(url)
         self.wait_for_kernel()
         page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -110,6 +122,9 @@ class Notebook:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
+    def edit(self, index, code):
+        self.page.evaluate(f"code => {PANEL}.model.cells.get({index}).sharedModel.setSource(code)", code)
+
     def run_cell(self, index):
         self.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")
         self.command("notebook:run-cell")
@@ -126,9 +141,20 @@ class Notebook:
         assert reply["status"] == "ok" and reply["user_expressions"]["value"]["status"] == "ok", reply
         return json.loads(bytes.fromhex(reply["user_expressions"]["value"]["data"]["text/plain"].strip("'")))
 
+    def changed(self, expression, old):
+        """The expression's value, once it is no longer `old`."""
+        deadline = time.monotonic() + 30
+        while (value := self.python(expression)) == old and time.monotonic() < deadline:
+            self.page.wait_for_timeout(100)
+        return value
+
     def outputs(self):
         """The outputs of each cell, as they would be saved."""
         return [cell.get("outputs", []) for cell in self.page.evaluate(f"{PANEL}.model.toJSON()")["cells"]]
+
+    def figure_cells(self):
+        texts = [[output.get("data", {}).get("text/plain") for output in cell] for cell in self.outputs()]
+        return [index for index, cell in enumerate(texts) if "A live figure." in cell]
 
     def cell(self, index):
         """Scroll to a cell, and return it."""
@@ -155,6 +181,20 @@ class Figure:
     def wait(self, state="current"):
         self.root.and_(self.page.locator(f'[data-state="{state}"]')).wait_for()
         return self
+
+    def ready(self, slider=0):
+        """Rest the pointer on a slider until its frames have arrived."""
+        self.root.locator("input[type=range]").nth(slider).hover()
+        self.root.and_(self.page.locator('[data-ready="true"]')).wait_for()
+        return self
+
+    def says(self, words):
+        self.root.locator(".mols-caption, .mols-note").filter(has_text=words).first.wait_for()
+        return self.wait()
+
+    def spot(self, color, panel=0):
+        """Where on the page the pixels of one colour lie: their centre, and how many there are."""
+        return self.root.locator("canvas").nth(panel).evaluate(SPOT, list(bytes.fromhex(color[1:])))
 
     def pixels(self):
         return self.root.evaluate("e => [...e.querySelectorAll('canvas')].map(c => c.toDataURL())")

@@ -19,8 +19,8 @@ CASES = {
     "vectorized": "g = np.vectorize(lambda i: y[i])\ndef f(): return g([0, 1, 2]).sum()",
     "in a table": "t = pd.DataFrame({'y': y}, copy=False)\ndef f(): return t.y.sum()",
     "in a method": "class A:\n def m(self): return y.sum()\na = A()\ndef f(): return (a.m() + A().m()) / 2",
-    "in a dataclass": "@dataclasses.dataclass(frozen=True)\nclass A:\n v: object\na = A(y)\nf = lambda: a.v.sum()",
-    "in a formula": "from helpers import ols\ndef f(): return 3 * ols('I(y + z) ~ 1', {'z': [0, 0, 0]}).coef[0]",
+    "in a dataclass": "@dataclass(frozen=True)\nclass A:\n v: object\na = A(y)\nf = lambda: a.v.sum()",
+    "in a formula": "def f(): return 3 * ols('I(y + z) ~ 1', {'z': [0, 0, 0]}).coef[0]",
     "importing from C": "def f(): return y.sum() + datetime.date(2000, 1, 1).timetuple().tm_hour",
     "beside a lock": "def f():\n with lock: return y.sum()",
     "edited by f itself": "def f():\n y[0] += 1\n return y.sum() - 1",
@@ -29,7 +29,8 @@ CASES = {
 
 def notebook(code):
     variables = {"__name__": "__main__", "lock": threading.Lock(), "y": np.array([1.0, 2, 3])}
-    exec("import dataclasses, datetime, functools, numpy as np, pandas as pd\n" + code, variables)
+    exec("from dataclasses import dataclass\nfrom helpers import ols", variables)
+    exec("import datetime, functools, numpy as np, pandas as pd\n" + code, variables)
     return variables
 
 
