@@ -32,13 +32,12 @@ Description=JupyterHub in {site.prefix}
 After=network-online.target
 
 [Service]
-Type=forking
-PIDFile={site.pid_file}
+Type=oneshot
+RemainAfterExit=yes
 WorkingDirectory={site.course}
 ExecStart={site.python} -m hub start --prefix {site.prefix}
 ExecStop={site.python} -m hub stop --prefix {site.prefix}
 TimeoutSec=150
-Restart=on-failure
 TasksMax=infinity
 OOMPolicy=continue
 
@@ -201,7 +200,8 @@ def configure_servers(site: Installation) -> None:
     hidden = [f"@jupyter/nbgrader:{part}" for part in ("formgrader", "course-list", "create-assignment")]
     hidden.append("@jupyterlab/apputils-extension:announcements")
     (etc / "labconfig").mkdir(exist_ok=True)
-    write(etc / "labconfig/page_config.json", json.dumps({"disabledExtensions": dict.fromkeys(hidden, True)}))
+    page = {"disabledExtensions": dict.fromkeys(hidden, True), "buildCheck": False}
+    write(etc / "labconfig/page_config.json", json.dumps(page))
 
 
 def publish_lessons(site: Installation) -> bool:
@@ -225,7 +225,7 @@ def set_up(site: Installation, roster: Path, column: str, changes: dict[str, Any
     settings = replace(before, **changes)
     check_settings(settings)
     check_machine(site, settings)
-    if not daemon.hub_pid(site) or settings.port != before.port:
+    if not daemon.own_programs(site) or settings.port != before.port:
         daemon.require_free(settings.listen, settings.port)
     names = read_names(site, roster, column)
     accounts.refuse_taken(site, names)

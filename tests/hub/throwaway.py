@@ -1,0 +1,99 @@
+"""The shipped hub on 127.0.0.1, set up by its own command, with accounts that are removed afterwards."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hub import accounts
+from hub.installation import Installation
+
+ROOT = Path(__file__).resolve().parents[2]
+SYSTEM_PYTHON = "/usr/bin/python3"  # one that students can run
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Hub:
+    """An instructor's private clone of the work tree, and the hub that it sets up."""
+
+    def __init__(self, scratch):
+        self.tag = f"molstest{secrets.token_hex(3)}"
+        self.site, self.port = Installation(f"/tmp/{self.tag}"), free_port()
+        self.clone, self.roster = scratch / "clone", scratch / "roster.csv"
+        for folder in ("helpers", "hub", "notebooks"):
+            shutil.copytree(ROOT / folder, self.clone / folder)
+        for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+            shutil.copy(ROOT / name, self.clone)
+        self.git("init")
+        self.commit()
+
+    @property
+    def url(self):
+        return self.site.settings.url
+
+    def git(self, *arguments):
+        author = ["-c", "user.name=Test", "-c", "user.email=test@localhost"]
+        subprocess.run(["git", *author, *arguments], cwd=self.clone, check=True, capture_output=True)
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--message=Change the course")
+
+    def attempt(self, *arguments):
+        command = [SYSTEM_PYTHON, "-Bm", "hub", *map(str, arguments), "--prefix", str(self.site.prefix)]
+        return subprocess.run(command, cwd=self.clone, capture_output=True, encoding="utf-8")
+
+    def command(self, *arguments):
+        done = self.attempt(*arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def set_up(self, names, *options):
+        self.roster.write_text("\n".join(["username", *names]), encoding="utf-8")
+        return self.command("setup", self.roster, "--port", self.port, *options)
+
+    def name(self, word):
+        return f"{self.tag}-{word}"
+
+    def password(self, name):
+        return accounts.listed_passwords(self.site)[name]
+
+    def as_student(self, name, *command):
+        """Run a program with a student's rights, in their home."""
+        user = accounts.students(self.site)[name]
+        env = {
+            "HOME": user.pw_dir,
+            "PATH": f"{self.site.env}/bin:/usr/bin:/bin",
+            "MATRIX_OLS_EXCHANGE": str(self.site.exchange / name),
+        }
+        rights = {
+            "user": user.pw_uid,
+            "group": user.pw_gid,
+            "extra_groups": os.getgrouplist(name, user.pw_gid),
+        }
+        return subprocess.run(
+            command, cwd=user.pw_dir, env=env, capture_output=True, encoding="utf-8", **rights
+        )
+
+
+@contextmanager
+def throwaway_hub():
+    """Yields a Hub that is not yet set up."""
+    assert os.geteuid() == 0, "This makes unix accounts, so it needs root."
+    with TemporaryDirectory() as scratch:
+        hub = Hub(Path(scratch))
+        assert not hub.site.prefix.exists()
+        try:
+            yield hub
+        finally:
+            if hub.site.record.exists():
+                hub.command("remove")
+                shutil.rmtree(hub.site.prefix)
