@@ -12,7 +12,7 @@ from helpers.regression import Fit
 
 
 def observation_space(fit: Fit, b: ArrayLike | None = None) -> Plot:
-    """y, the columns of X, the space they span, ŷ and e, for n = 3. A trial `b` adds Xb and its miss."""
+    """y, the columns of X, the space they span, ŷ and e, for n = 3. A trial `b` adds its own arrow."""
     coef, _ = trial(fit, b)
     if fit.n != 3 or fit.p > 2:
         raise DataError(f"This picture needs 3 rows and 1 or 2 columns, but X is {fit.n} x {fit.p}.")
@@ -32,9 +32,9 @@ def observation_space(fit: Fit, b: ArrayLike | None = None) -> Plot:
         f"y = {vector(y.tolist(), 3)}, ŷ = {vector(_tidy(fitted, y), 3)}, eᵀe = {number(float(fit.rss), 3)}"
     )
     if b is not None:
-        plot += shapes.arrow(fit.X @ coef, name="Xb", color="guess")
+        plot += shapes.arrow(fit.X @ coef, name="Xa", color="guess")
         plot += shapes.segments(fit.X @ coef, y, color="guess", dashed=True, width=1.5)
-        caption += f". Your Xb misses y by a squared distance of {number(sum_of_squares(fit, coef), 3)}"
+        caption += f". Your Xa misses y by a squared distance of {number(sum_of_squares(fit, coef), 3)}"
     plot += shapes.arrow(fitted, name="ŷ", color="fit") + shapes.arrow(y, name="y")
     plot += shapes.arrow(y, fitted, color="residual") + shapes.text(fitted + e / 2, "e", color="residual")
     if fit.weights is None:

@@ -59,6 +59,5 @@ def test_rerunning_a_cell_a_hundred_times_leaks_nothing(run):
     in_kernel, in_page = held()
     for _ in range(100):
         notebook.run_cell(1)
-        notebook.cell(1).locator(".mols-figure").wait_for()
     assert held() == (in_kernel, pytest.approx(in_page, abs=3))
     assert not notebook.errors

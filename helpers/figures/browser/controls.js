@@ -23,7 +23,6 @@ const BUILDERS = {
     const last = spec.stops.length - 1;
     const input = labelled(row, spec, "input", { type: "range", min: 0, max: last, step: 1 });
     const readout = add(row, "span", "mols-value", { ariaHidden: "true" });
-    readout.style.width = `${Math.max(4, ...spec.texts.map((text) => text.length)) + 0.5}ch`;
     const button = add(row, "button", "mols-play", { type: "button" });
     let timer = null;
     const play = (on) => {
@@ -83,6 +82,11 @@ const BUILDERS = {
 /** Builds the inputs. Returns a function that shows a list of positions in them. */
 export function buildControls(parent, specs, figure) {
   const rows = specs.map((spec) => add(parent, "div", `mols-control mols-${spec.kind}`));
+  // Names and readouts share their widths, so that the tracks line up.
+  const sliders = specs.filter((spec) => spec.kind === "slider");
+  const longest = (texts) => `${Math.max(3, ...texts.map((text) => text.length))}ch`;
+  parent.style.setProperty("--name", longest(sliders.map((spec) => spec.label)));
+  parent.style.setProperty("--value", longest(sliders.flatMap((spec) => spec.texts)));
   const setters = specs.map((spec, i) => {
     rows[i].addEventListener("focusin", () => figure.approach(i));
     rows[i].addEventListener("pointerdown", () => figure.approach(i));

@@ -250,5 +250,8 @@ export function render({ model, el }) {
     for (const timer of Object.values(figure.timers)) clearTimeout(timer);
     for (const pause of figure.pauses) pause();
     for (const panel of figure.panels) panel.remove();
+    // JupyterLab holds on to a removed view, and through it to this function.
+    figure.root.remove();
+    for (const part of Object.keys(figure)) delete figure[part];
   };
 }

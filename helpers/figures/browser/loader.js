@@ -19,4 +19,11 @@ async function render(context) {
   return (await loaded.get(key)).render(context);
 }
 
-export default { render };
+// JupyterLab also keeps the model of a closed widget, so empty it. A model remembers its last change, so that is small.
+const initialize =
+  ({ model }) =>
+  () => {
+    for (const name of ["_modules", "_setup", "tooltip"]) model.set(name, "");
+  };
+
+export default { initialize, render };

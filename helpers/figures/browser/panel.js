@@ -6,6 +6,9 @@ import { drawHeading, drawMarks, ring } from "./paint.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+// JupyterLab wraps ResizeObserver and never lets one go, so it must not hold the panel.
+const sizeObserver = (panel) => new ResizeObserver(([{ contentRect }]) => panel.deref()?.resize(contentRect));
+
 export class Panel {
   view = null;
   picked = null;
@@ -17,10 +20,7 @@ export class Panel {
     this.caption = add(this.box, "div", "mols-caption");
     this.tip = add(this.box, "div", "mols-tip", { hidden: true });
     this.pen = this.canvas.getContext("2d");
-    this.observer = new ResizeObserver(([{ contentRect }]) => {
-      this.size = [contentRect.width, contentRect.height];
-      this.draw();
-    });
+    this.observer = sizeObserver(new WeakRef(this));
     this.observer.observe(this.canvas);
     Object.assign(this.canvas, {
       onpointerdown: (event) => this.press(event),
@@ -34,7 +34,14 @@ export class Panel {
 
   remove() {
     this.observer.disconnect();
+    this.size = this.canvas.onblur = this.canvas.onpointerleave = null;
     this.box.remove();
+  }
+
+  resize({ width, height }) {
+    if (!this.box.isConnected) return;
+    this.size = [width, height];
+    this.draw();
   }
 
   show(plot, layout) {
