@@ -1,0 +1,140 @@
+"""Exercises of lesson 07, best and most likely."""
+
+import numpy as np
+from scipy import special
+
+from helpers.data import load
+from helpers.exercises import find_mistake, function, number, predict
+from helpers.regression import ols
+
+predict(
+    "the-best-gap",
+    answer="b",
+    why="""The slope is a difference of two mean distances over a difference of two mean speeds. Dropping the
+    middle cars lengthens the divisor by more than it unsteadies the means, but only up to a point.""",
+    wrong={
+        "a": "A car near the mean speed gets as much weight as an extreme one, and pulls the marks together.",
+        "c": "The marks are then far apart, but each rests on a handful of noisy stops.",
+    },
+    hints=["A line is steadiest when it is held at two points that are far apart and are each held firmly."],
+)
+
+find_mistake(
+    "best-of-what",
+    answer=4,
+    why="""The theorem compares $b$ only with estimators that are both linear and unbiased. Mean squared
+    error is variance plus squared bias, and a little bias can buy a large cut in variance (lesson 17). With
+    errors far from normal, an estimator that is not linear, such as one based on medians, can also do
+    better.""",
+    wrong={
+        1: "Linearity and full rank are all that unbiasedness needs.",
+        2: "That is the Gauss-Markov theorem, with its conditions stated.",
+        3: "The proof used only means and variances. Where would normality have come in?",
+    },
+    hints=["Which estimators were allowed into the contest?"],
+)
+
+
+@number(
+    "s-too-small",
+    hints=[
+        r"$s^2 = \text{RSS}/(n - p)$, so $s < 0.9\sigma$ says something about $\text{RSS}/\sigma^2$.",
+        r"It says that $\text{RSS}/\sigma^2 < 0.9^2 (n - p)$, and here $n - p = 48$.",
+    ],
+    wrong=[
+        (
+            lambda: special.chdtr(48, 0.9 * 48),
+            r"That is the chance that $s^2 < 0.9\sigma^2$. Square the 0.9.",
+        ),
+        (
+            lambda: special.chdtr(50, 0.81 * 50),
+            "Two coefficients were fitted, leaving 48 degrees of freedom.",
+        ),
+        (lambda: special.chdtrc(48, 0.81 * 48), "That is the chance that $s$ is above nine tenths."),
+    ],
+)
+def chance():
+    r"""$s < 0.9\sigma$ means $\text{RSS}/\sigma^2 < 0.81 \times 48$, and the left side is $\chi^2_{48}$.
+    Even with fifty cars, more than one sample in six reports standard errors that are over a tenth too
+    small. The next lesson allows for that."""
+    from scipy import stats
+
+    return stats.chi2.cdf(0.9**2 * 48, 48)
+
+
+def loglik_at(X, y, divisor):
+    rss = ols(X, y).rss
+    return -len(y) / 2 * np.log(2 * np.pi * rss / divisor) - divisor / 2
+
+
+@function(
+    "top-of-the-likelihood",
+    hints=[
+        r"The top is at $a = b$ and $v = \text{RSS}/n$.",
+        r"There the second term of $\ell$ is $-n/2$, whatever the data.",
+    ],
+    wrong=[
+        (
+            lambda X, y: loglik_at(X, y, len(y) - X.shape[1]),
+            r"That is $\ell$ at $v = s^2$. The top is at $\text{RSS}/n$.",
+        ),
+        (
+            lambda X, y: loglik_at(X, y, len(y)) + len(y) / 2,
+            r"The second term, $-S/(2v)$, is missing. It does not vanish at the top.",
+        ),
+        (
+            lambda X, y: loglik_at(X, y, len(y)) + len(y) / 2 * np.log(2 * np.pi),
+            r"Keep the $2\pi$. It does not move the top, but it is part of the height.",
+        ),
+    ],
+)
+def highest_loglik(X, y):
+    r"""With $v = \text{RSS}/n$ the second term is $-n/2$. So for a given $n$, the highest likelihood depends
+    on the data only through RSS."""
+    n = len(y)
+    e = y - X @ np.linalg.solve(X.T @ X, X.T @ y)
+    return -n / 2 * np.log(2 * np.pi * (e @ e) / n) - n / 2
+
+
+def stops():
+    cars = load("cars")
+    return {"speed": cars.speed.to_numpy(), "y": cars.distance.to_numpy()}
+
+
+def fit_powers(speed, y, powers=(1, 2)):
+    return ols(speed[:, None] ** np.array(powers), y)
+
+
+@number(
+    "aic-of-physics",
+    data=stops,
+    digits=4,
+    hints=[
+        "The design matrix is `np.column_stack([speed, speed**2])`.",
+        r"There are three parameters: two coefficients and $\sigma^2$.",
+    ],
+    wrong=[
+        (lambda speed, y: fit_powers(speed, y).aic - 2, r"Count $\sigma^2$ as a parameter too."),
+        (lambda speed, y: fit_powers(speed, y).bic, "That is the BIC. AIC charges 2 for each parameter."),
+        (lambda speed, y: fit_powers(speed, y, (0, 1, 2)).aic, "That is the parabola with a constant."),
+    ],
+)
+def physics_aic(speed, y):
+    """This model fits almost as well as the full parabola, with no more parameters than the line. It has a
+    lower AIC and a lower BIC than any of our polynomials. A criterion can only rank the candidates that we
+    think of."""
+    physics = ols(np.column_stack([speed, speed**2]), y)
+    return -2 * physics.loglik + 2 * 3
+
+
+predict(
+    "what-survives-the-fan",
+    answer="b",
+    why=r"""$b - \beta = (X^\top X)^{-1}X^\top\varepsilon$ has mean zero whenever the errors do, given $X$.
+    Their variances play no part in that.""",
+    wrong={
+        "a": r"The proof needed equal variances. A rival could now give the steadier stops more weight.",
+        "c": "More data makes $s^2$ settle down, but it is being put into the wrong formula.",
+    },
+    hints=[r"Which of the three can be proved without knowing $\operatorname{Var}(\varepsilon)$?"],
+)
