@@ -1,0 +1,135 @@
+"""Exercises of lesson 08, tests and intervals."""
+
+import numpy as np
+from scipy import special
+
+from helpers.data import load
+from helpers.exercises import find_mistake, function, number, predict, random_regression
+from helpers.regression import ols
+
+find_mistake(
+    "what-a-p-value-says",
+    answer=4,
+    why=r"""The p-value was computed by *supposing* that $\beta_0 = 0$, so it cannot also be the probability
+    of that supposition. It is a probability about samples. Our interval holds zero, but it holds −14 too. A
+    probability for $\beta_0$ itself needs a prior distribution, as in lesson 18.""",
+    wrong={
+        1: "That is lesson 07's result. The estimate is normal, and only the ratio is $t$.",
+        2: "There are 45 rows and 3 coefficients, and the ratio is the one that we derived.",
+        3: "That is the definition of the p-value, with both tails counted.",
+    },
+    hints=["In step 3, what is random, and what has been assumed?"],
+)
+
+
+def prestige_fit():
+    fit = ols("prestige ~ income + education", load("duncan"))
+    return {"fit": fit, "t_star": special.stdtrit(fit.df_resid, 0.975)}
+
+
+@number(
+    "sum-of-two-slopes",
+    data=prestige_fit,
+    hints=[r"Which $c$ makes $c^\top b = b_1 + b_2$?", "Its variance is estimated by `c @ fit.cov @ c`."],
+    wrong=[
+        (lambda fit: fit.se[1:].sum(), "Standard errors do not add. Work with variances and the covariance."),
+        (lambda fit: np.hypot(*fit.se[1:]), "That would be right if the two estimates were uncorrelated."),
+        (
+            lambda fit: np.sqrt([1, -1] @ fit.cov[1:, 1:] @ [1, -1]),
+            "That belongs to the difference. For the sum, both entries of $c$ are +1.",
+        ),
+    ],
+)
+def sum_se(fit):
+    """The negative covariance now reduces the variance, and the sum is known better than either slope alone.
+    The data say clearly what the two predictors go with together, and less clearly how to divide it."""
+    both = np.array([0, 1, 1])
+    return np.sqrt(both @ fit.cov @ both)
+
+
+def rise(X_full, X_reduced, y):
+    return ols(X_reduced, y).rss - ols(X_full, y).rss
+
+
+def mean_rise(X_full, X_reduced, y):
+    return rise(X_full, X_reduced, y) / (X_full.shape[1] - X_reduced.shape[1])
+
+
+def nested_designs(rng):
+    problem = random_regression(rng)
+    X = problem["X"]
+    return {"X_full": X, "X_reduced": X[:, : rng.integers(1, X.shape[1] - 1)], "y": problem["y"]}
+
+
+@function(
+    "full-against-reduced",
+    inputs=nested_designs,
+    hints=[
+        "$q$ is the difference between the two numbers of columns, and `X_full.shape` is $(n, p)$.",
+        "Divide the rise in RSS by $q$, and then by the full model's $s^2$.",
+    ],
+    wrong=[
+        (
+            lambda X_full, X_reduced, y: rise(X_full, X_reduced, y) / ols(X_full, y).sigma2,
+            "Divide the rise in RSS by $q$, the number of columns dropped.",
+        ),
+        (
+            lambda X_full, X_reduced, y: mean_rise(X_full, X_reduced, y) / ols(X_full, y).rss,
+            "The divisor is the residual *mean* square, $s^2$, not RSS itself.",
+        ),
+        (
+            lambda X_full, X_reduced, y: mean_rise(X_full, X_reduced, y) / ols(X_reduced, y).sigma2,
+            "Take $s^2$ from the full model, where it is valid whether or not the hypothesis holds.",
+        ),
+    ],
+)
+def nested_f(X_full, X_reduced, y):
+    r"""The top is the rise in RSS for each column dropped. If those columns' coefficients are zero, it
+    estimates $\sigma^2$, as the bottom does in any case."""
+    (n, p), q = X_full.shape, X_full.shape[1] - X_reduced.shape[1]
+    rss_full, rss_reduced = ols(X_full, y).rss, ols(X_reduced, y).rss
+    return (rss_reduced - rss_full) / q / (rss_full / (n - p))
+
+
+predict(
+    "order-of-entry",
+    answer="b",
+    why="""Entering first, education is credited with all that it can account for alone. That includes most
+    of what income was credited with, since the two are strongly correlated.""",
+    wrong={
+        "a": "The final plane, and so ESS, is the same. But the first step is now a different regression.",
+        "c": "Income was a competitor here: it had already taken the variation that the two share.",
+    },
+    hints=["The first row is the ESS of a regression on that predictor alone."],
+)
+
+
+def unusual_leverage(fit):
+    return [1, 10, 90] @ fit.xtx_inv @ [1, 10, 90]
+
+
+@number(
+    "poor-but-schooled",
+    data=prestige_fit,
+    hints=["The new row is `[1, 10, 90]`. Find its $h_0$.", r"The half-width is $t^* s \sqrt{h_0}$."],
+    wrong=[
+        (
+            lambda fit, t_star: t_star * fit.sigma * np.sqrt(1 + unusual_leverage(fit)),
+            "That is for one occupation. The mean has no error of its own, so leave out the 1.",
+        ),
+        (
+            lambda fit: fit.sigma * np.sqrt(unusual_leverage(fit)),
+            "That is the standard error. Multiply it by $t^*$.",
+        ),
+        (
+            lambda fit, t_star: 2 * t_star * fit.sigma * np.sqrt(unusual_leverage(fit)),
+            "That is the whole width. Give the distance from the centre to one end.",
+        ),
+    ],
+)
+def half_width(fit, t_star):
+    """It is over twice as wide as before. The data hold incomes this low and educations this high, but never
+    together, and $h_0$ notices. Even this interval trusts the plane to continue where no occupation tests
+    it."""
+    row = np.array([1, 10, 90])
+    return t_star * fit.sigma * np.sqrt(row @ fit.xtx_inv @ row)
