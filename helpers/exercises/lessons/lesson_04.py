@@ -32,21 +32,6 @@ def hat_matrix(X):
     return X @ np.linalg.solve(X.T @ X, X.T)
 
 
-find_mistake(
-    "every-fit-is-perfect",
-    answer=2,
-    why=r"""The rule $(AB)^{-1} = B^{-1}A^{-1}$ needs $A$ and $B$ to be square and invertible. $X^\top X$ is
-    square, but $X$ has more rows than columns, so there is no $X^{-1}$. The proof does work when $n = p$:
-    then $H = I$, and a line through two points does fit perfectly.""",
-    wrong={
-        1: r"That is $Xb$, with the formula for $b$ put in.",
-        3: "Products may be regrouped freely. Do all of these factors exist, and where did they come from?",
-        4: "A matrix times its inverse is the identity, if it has an inverse. The trouble starts earlier.",
-    },
-    hints=["Write down the shape of each matrix for the six animals. Which shapes can have an inverse?"],
-)
-
-
 @derivation(
     "rss-as-a-quadratic-form",
     start=lambda sym: (sym.M @ sym.y).T @ (sym.M @ sym.y),
@@ -64,6 +49,21 @@ def rss_form(sym):
     r"""$(My)^\top(My) = y^\top M^\top M y$, and $M^\top M = MM = M$. The RSS is a quadratic form in $y$. The
     same steps work for any symmetric, idempotent matrix, so $\hat y^\top \hat y = y^\top H y$."""
     return sym.y.T @ sym.M @ sym.y
+
+
+find_mistake(
+    "every-fit-is-perfect",
+    answer=2,
+    why=r"""When $n > p$, $H$ has eigenvalues of 0, so it is singular. Many arrows cast one shadow, and no
+    matrix can recover $y$ from $\hat y$. The proof does work when $n = p$: then $H = I$, and a line through
+    two points does fit perfectly.""",
+    wrong={
+        1: "We proved that: the shadow of a shadow is the same shadow.",
+        3: "If the inverse exists, this is sound. The identity is the only projection that has one.",
+        4: "That would follow from $H = I$. The trouble starts earlier.",
+    },
+    hints=["What is $He$? Could any matrix turn that back into $e$?"],
+)
 
 
 predict(
