@@ -124,6 +124,8 @@ class Student:
             kind, state = header["msg_type"], content.get("execution_state")
             if kind == "comm_open":
                 self.models[content["comm_id"]] = content["data"]["state"]
+            elif kind == "comm_msg" and content["data"]["method"] == "update":
+                self.models[content["comm_id"]] |= content["data"]["state"]
             elif kind == "error" or state in ("restarting", "dead"):
                 self.faults.append(state or f"{content['ename']}: {content['evalue']}")
             elif state == "idle":
@@ -294,6 +296,8 @@ async def teach(hub: Hub, names: list[str], lesson: str) -> None:
         groups = {"one student alone": students[:1], f"{len(students)} at once": students}
         ours = {name: await measure(group, Student.use_explore) for name, group in reversed(groups.items())}
         memory = [megabytes(student.programs()) for student in students]
+        server, *kernel = sorted(students[0].programs(), key=psutil.Process.create_time)
+        split = f"{megabytes([server]):.0f}; {megabytes(kernel):.0f} MB"
         unshared, whole = (megabytes(students[0].programs(), kind) for kind in ("uss", "rss"))
         overhead = megabytes([psutil.Process(pid) for pid in daemon.own_programs(hub.site)])
         await measure(students, Student.show_peer)
@@ -307,6 +311,7 @@ async def teach(hub: Hub, names: list[str], lesson: str) -> None:
         "| Logging in: until the last is in; CPU each": f"{login['seconds']:.0f} s; {login['cpu']:.1f} s",
         "| Run All: until the last is done; CPU each": f"{run_all['seconds']:.0f} s; {run_all['cpu']:.1f} s",
         "| A student's server and kernel (PSS): mean; most": f"{np.mean(memory):.0f}; {max(memory):.0f} MB",
+        "| The same: server; kernel": split,
         "| The same: shared with nobody (USS); in all (RSS)": f"{unshared:.0f}; {whole:.0f} MB",
         "| Hub, proxy and services (PSS)": f"{overhead:.0f} MB",
         "| Servers or kernels that died": died,

@@ -15,7 +15,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from hub.accounts import members
-from hub.installation import LOOPBACK, HubError, Installation
+from hub.installation import LOOPBACK, HubError, Installation, write
 from hub.processes import end_all
 
 
@@ -47,7 +47,7 @@ def hub_pid(site: Installation) -> int | None:
 
 def ask(site: Installation, path: str, method: str = "GET") -> Any:
     """The hub's REST API. None if there is no such thing."""
-    url = f"http://{LOOPBACK}:{site.settings.api_port}/hub/api/{path}"
+    url = f"{site.api_url('hub')}/hub/api/{path}"
     request = Request(url, method=method, headers={"Authorization": f"token {site.token.read_text('utf-8')}"})
     try:
         with build_opener(ProxyHandler({})).open(request, timeout=60) as reply:
@@ -85,6 +85,8 @@ def start(site: Installation) -> None:
     stop(site)  # whatever outlived a hub that crashed
     settings = site.settings
     require_free(settings.listen, settings.port)
+    free = (port for port in range(18_000, 20_000) if port != settings.port and is_free(LOOPBACK, port))
+    write(site.addresses, json.dumps({part: f"http://{LOOPBACK}:{next(free)}" for part in ("hub", "proxy")}))
     if site.log.exists():
         site.log.replace(site.log.with_suffix(".previous.log"))
     with site.log.open("wb") as log:

@@ -3,7 +3,6 @@
 import hashlib
 import importlib.util
 import ipaddress
-import itertools
 import json
 import os
 import re
@@ -20,12 +19,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hub import accounts, daemon, exchange
-from hub.installation import LOOPBACK, HubError, Installation, Settings, run, write
+from hub.installation import HubError, Installation, Settings, run, write
 
 CLONE = Path(__file__).resolve().parents[1]
 # Not PyPI's package of this name, which ignores TLS settings and delays websocket messages.
 PROXY = "configurable-http-proxy@5"
 READER_NEEDS = ("beautifulsoup4", "numpy", "python-calamine")
+# Jupyter installs these, and works without them. The debugger opens a port on which any classmate could run
+# code; the other costs every server 17 MB and a second, to check a kind of address that none of them meets.
+UNWANTED = ("debugpy", "rfc3987-syntax")
 UNIT = """\
 [Unit]
 Description=JupyterHub in {site.prefix}
@@ -168,6 +170,7 @@ def build_environment(site: Installation, settings: Settings) -> None:
         if not site.python.exists() or not (site.env / "bin/pip").exists():
             run(sys.executable, "-m", "venv", site.env)
         pip_install(site.python, *needed)
+        run(site.python, "-Im", "pip", "uninstall", "--yes", *UNWANTED)
 
     def course() -> None:
         pip_install(site.python, "--no-deps", "--force-reinstall", site.course)
@@ -198,7 +201,7 @@ def configure_servers(site: Installation) -> None:
     for name in ("jupyter_server_config.py", "nbgrader_config.py"):
         write(etc / name, (site.course / "hub" / name).read_text(encoding="utf-8"))
     hidden = [f"@jupyter/nbgrader:{part}" for part in ("formgrader", "course-list", "create-assignment")]
-    hidden.append("@jupyterlab/apputils-extension:announcements")
+    hidden += ["@jupyterlab/apputils-extension:announcements", "@jupyterlab/debugger-extension"]
     (etc / "labconfig").mkdir(exist_ok=True)
     page = {"disabledExtensions": dict.fromkeys(hidden, True), "buildCheck": False}
     write(etc / "labconfig/page_config.json", json.dumps(page))
@@ -230,10 +233,6 @@ def set_up(site: Installation, roster: Path, column: str, changes: dict[str, Any
     names = read_names(site, roster, column)
     accounts.refuse_taken(site, names)
 
-    if not settings.api_port or settings.port in (settings.api_port, settings.proxy_api_port):
-        daemon.stop(site)
-        free = (n for n in itertools.count(18_000) if n != settings.port and daemon.is_free(LOOPBACK, n))
-        settings.api_port, settings.proxy_api_port = next(free), next(free)
     make_folders(site, settings)
     export_course(site)
     build_environment(site, settings)

@@ -43,8 +43,6 @@ class Settings:
     memory_mb: int = 1000
     idle_minutes: float = 60
     homework: bool = False
-    api_port: int = 0
-    proxy_api_port: int = 0
 
     @property
     def url(self) -> str:
@@ -66,11 +64,16 @@ class Installation:
         self.proxy, self.skeleton = private / "proxy", private / "skeleton"
         self.passwords, self.token = private / "passwords.csv", private / "api-token"
         self.log, self.pid_file = private / "hub.log", private / "hub.pid"
+        self.addresses = private / "addresses.json"
         self.record, self.started_with = private / "settings.json", private / "started-with"
 
     @property
     def settings(self) -> Settings:
         return Settings(**json.loads(self.record.read_bytes())) if self.record.exists() else Settings()
+
+    def api_url(self, part: str) -> str:
+        """Where the running "hub" or "proxy" takes orders."""
+        return json.loads(self.addresses.read_bytes())[part]
 
     def save(self, settings: Settings) -> None:
         write(self.record, json.dumps(asdict(settings), indent=2))

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from hub.installation import LOOPBACK, ONE_THREAD
+from hub.installation import ONE_THREAD
 from hub.parts import SITE, ClassAuthenticator, StudentSpawner
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
@@ -13,8 +13,8 @@ look_every = max(1, min(300, idle_seconds // 10))
 # The database, the cookie secret and the log are in private/. The proxy's token is made at each start.
 c.JupyterHub.bind_url = settings.url
 c.JupyterHub.ssl_cert, c.JupyterHub.ssl_key = settings.certificate, settings.key
-c.JupyterHub.hub_bind_url = f"http://{LOOPBACK}:{settings.api_port}"
-c.ConfigurableHTTPProxy.api_url = f"http://{LOOPBACK}:{settings.proxy_api_port}"
+c.JupyterHub.hub_bind_url = SITE.api_url("hub")
+c.ConfigurableHTTPProxy.api_url = SITE.api_url("proxy")
 c.JupyterHub.cookie_max_age_days = 1
 c.JupyterHub.last_activity_interval = look_every
 
@@ -35,6 +35,7 @@ c.Spawner.env_keep = []
 c.Spawner.environment = ONE_THREAD | {
     "PATH": f"{SITE.env}/bin:/usr/local/bin:/usr/bin:/bin",
     "LANG": "C.UTF-8",
+    "MALLOC_ARENA_MAX": "1",  # or each thread keeps its own pool of freed memory
     "GIT_CONFIG_SYSTEM": str(SITE.gitconfig),
     "NBGITPULLER_DEPTH": "0",
     "JUPYTERHUB_ACTIVITY_INTERVAL": str(look_every),

@@ -20,7 +20,7 @@ proxy:
 singleuser:
   cmd: jupyterhub-singleuser
   # The guarantee is for a server and two lessons; the limit is the one-machine hub's, for a student in all.
-  memory: { guarantee: 450M, limit: 2G }
+  memory: { guarantee: 550M, limit: 2G }
   cpu: { guarantee: 0.07, limit: 1 }
   storage:
     capacity: 1Gi

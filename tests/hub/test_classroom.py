@@ -90,7 +90,7 @@ def test_another_students_server_is_refused(hub, notebooks):
     codes = notebooks[hub.bob].python(f"list(map({fetch % hub.url}, {[hub.bob, hub.ada]}))", token)
     assert codes == [200, 403]
     with pytest.raises(HTTPError, match="403") as refusal:
-        urlopen(f"http://127.0.0.1:{hub.site.settings.proxy_api_port}/api/routes")
+        urlopen(hub.site.api_url("proxy") + "/api/routes")
     refusal.value.close()
 
 

@@ -68,6 +68,10 @@ def test_a_student_fetches_and_submits_in_the_browser(course, chromium):
     assert "hat_matrix" in handed_out
     assert not any(secret in handed_out for secret in ("HIDDEN", "lstsq", "linalg.solve"))
     answer(course, course.bob, RIGHT)
+    page.locator("#fetched_assignments_list").get_by_text(NAME).first.click()
+    page.get_by_role("button", name="Validate").click()
+    page.get_by_text("Your notebook passes all the tests").wait_for()
+    page.get_by_role("button", name="Ok").click()
     page.get_by_role("button", name="Submit").click()
     page.get_by_role("button", name="Fetch Feedback").wait_for()
     page.context.close()
@@ -125,17 +129,15 @@ get_ipython().input_transformers_post.append(lambda lines: [])
 
         bobs = next((site.exchange / course.bob).glob("*/inbound/*"))
         inbound = site.exchange / links / "least-squares/inbound"
-        for n, recipe in enumerate(
-            [
-                f"ln -s {bobs} $0",
-                f"mkdir $0; ln -s {site.grading}/source/{PATH} $0",
-                f"mkdir $0; mkfifo $0/{NAME}.ipynb",
-                f"mkdir $0; echo '[1' > $0/{NAME}.ipynb",
-            ]
-        ):
-            assert (
-                course.as_student(links, "sh", "-c", recipe, inbound / f"{links}+{NAME}+{n}").returncode == 0
-            )
+        folder = "mkdir $0; cd $0; echo secret > submission_secret.txt"
+        recipes = [
+            f"ln -s '{bobs}' $0",
+            f"{folder}; ln -s {site.grading}/source/{PATH} .",
+            f"{folder}; mkfifo {NAME}.ipynb",
+            f"{folder}; echo '[1' > {NAME}.ipynb",
+        ]
+        for n, recipe in enumerate(recipes):
+            assert course.as_student(links, "sh", "-ec", recipe, inbound / f"x+{NAME}+{n}").returncode == 0
         said = course.command("grade", NAME)
 
     assert said.count(f"{links}: passed over") == 4
