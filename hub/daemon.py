@@ -89,7 +89,8 @@ def start(site: Installation) -> None:
     write(site.addresses, json.dumps({part: f"http://{LOOPBACK}:{next(free)}" for part in ("hub", "proxy")}))
     if site.log.exists():
         site.log.replace(site.log.with_suffix(".previous.log"))
-    with site.log.open("wb") as log:
+    site.log.touch(0o600)  # servers inherit it, and could reopen it through /proc to read
+    with site.log.open("ab") as log:
         hub = subprocess.Popen(
             [site.python, "-m", "jupyterhub", "--config", config_file(site)],
             cwd=site.private,

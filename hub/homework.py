@@ -12,6 +12,7 @@ import nbformat
 from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import ClearHiddenTests, ClearOutput, GetGrades, SaveAutoGrades
@@ -42,7 +43,10 @@ def convert(converter: Any, site: Installation, name: str, student: str = "*", *
     config = Config({"ClearSolutions": {"code_stub": {"python": "...  # your code here"}}})
     config.ExecuteApart.site = str(site.prefix)
     log = logging.getLogger("nbgrader")
-    converter(coursedir=course, config=config, force=True, log=log, **options).start()
+    try:
+        converter(coursedir=course, config=config, force=True, log=log, **options).start()
+    except NbGraderException as error:
+        raise HubError(f"nbgrader stopped at {name}. {error}") from None
 
 
 def release(site: Installation, name: str) -> None:

@@ -138,6 +138,7 @@ def read_names(site: Installation, roster: Path, column: str) -> list[str]:
 def make_folders(site: Installation, settings: Settings) -> None:
     site.private.mkdir(0o700, parents=True, exist_ok=True)
     os.chown(site.prefix, 0, 0)
+    site.prefix.chmod(0o755)
     site.save(settings)
     for folder in (site.homes, site.runtime, site.exchange):
         folder.mkdir(0o711, exist_ok=True)

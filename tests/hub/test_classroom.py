@@ -61,6 +61,7 @@ def test_a_kernel_is_complete_compiled_and_single_threaded(hub, notebooks):
     assert ask("check_setup().ok", "from helpers.course import check_setup")
     assert ask("os.environ['OPENBLAS_NUM_THREADS']", "import os, helpers, sympy") == "1"
     assert ask("[os.path.exists(m.__cached__) for m in (helpers, sympy)]") == [True, True]
+    assert not ask("bool(importlib.util.find_spec('debugpy'))", "import importlib.util")
     assert not ask("os.access(helpers.__path__[0], os.W_OK)")
     config = hub.as_student(hub.ada, "jupyter", "server", "--show-config").stdout
     assert "NoDelayConnection" in config
@@ -100,6 +101,7 @@ def test_other_students_files_and_the_hubs_secrets_are_refused(hub, notebooks):
         "[os.getpid(), get_connection_file()]", "import os\nfrom ipykernel import *"
     )
     secrets = [site.passwords, site.token, site.log, site.private / "jupyterhub_cookie_secret"]
+    secrets.append(f"/proc/{notebooks[hub.bob].python('os.getppid()')}/fd/2")  # the log, by another door
     for path in [site.homes / hub.ada / LESSON, f"/proc/{kernel[0]}/environ", kernel[1], *secrets]:
         assert "Permission denied" in hub.as_student(hub.bob, "cat", path).stderr, path
     assert hub.as_student(hub.bob, "cat", LESSON).returncode == 0
