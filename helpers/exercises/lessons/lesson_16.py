@@ -1,0 +1,152 @@
+"""Exercises of lesson 16, time series."""
+
+import numpy as np
+
+from helpers.data import load
+from helpers.exercises import derivation, find_mistake, function, number, predict
+from helpers.regression import ols
+
+predict(
+    "negative-memory",
+    answer="c",
+    why=r"""Neighbouring years have nearly the same weight in the slope, and their errors tend to have
+    opposite signs, so they cancel. The trend is known *better* than the classical formula says.""",
+    wrong={
+        "a": r"The classical formula leaves out the terms $a_s a_t \Omega_{st}$. What sign have the largest?",
+        "b": r"The covariances alternate in sign, but the one at lag 1 is the largest, and it prevails.",
+    },
+    hints=["Think of the average of two neighbouring errors, when one tends to be high if the other is low."],
+)
+
+
+@derivation(
+    "variance-of-gls",
+    symbols=lambda sym: {"Omega": sym.matrix("Ω", sym.n, sym.n, symmetric=True)},
+    start=lambda sym, Omega: (
+        (A := sym.inv(sym.X.T @ sym.inv(Omega) @ sym.X) @ sym.X.T @ sym.inv(Omega)) @ Omega @ A.T
+    ),
+    hints=[
+        r"$\Omega$ is symmetric, so $A^\top = \Omega^{-1}X(X^\top\Omega^{-1}X)^{-1}$.",
+        r"Cancel $\Omega^{-1}\Omega$ in the middle. The meat is then the inverse of the bread.",
+    ],
+    wrong=[
+        (
+            lambda sym, Omega: sym.inv(sym.X.T @ Omega @ sym.X),
+            r"Two copies of $\Omega^{-1}$ meet one $\Omega$. Which is left?",
+        ),
+        (
+            lambda sym, Omega: sym.X.T @ sym.inv(Omega) @ sym.X,
+            "That is the meat. It cancels one slice of bread, and the other slice remains.",
+        ),
+    ],
+)
+def gls_variance(sym, Omega):
+    r"""The sandwich collapses. The result is $((PX)^\top PX)^{-1}$, the classical formula for the whitened
+    rows, which is why the standard errors of the whitened fit are the right ones."""
+    return sym.inv(sym.X.T @ sym.inv(Omega) @ sym.X)
+
+
+def huron():
+    lake = load("lake_huron")
+
+    def feasible_gls(X, y, q):
+        e = ols(X, y).residuals
+        phi = ols(np.column_stack([e[q - k : -k] for k in range(1, q + 1)]), e[q:]).coef
+        P = (np.eye(len(y)) - sum(each * np.eye(len(y), k=-k) for k, each in enumerate(phi, 1)))[q:]
+        return ols(P @ X, P @ y)
+
+    X = np.column_stack([np.ones(len(lake)), (lake.year - 1920) / 10])
+    return {"X": X, "y": lake.level.to_numpy(), "feasible_gls": feasible_gls}
+
+
+@number(
+    "trend-with-one-lag",
+    data=huron,
+    hints=["The last argument is the order.", "The result is a fit, so it has `t_values`."],
+    wrong=[
+        (lambda X, y: ols(X, y).t_values[1], "That is the classical ratio, with no whitening."),
+        (lambda X, y, feasible_gls: feasible_gls(X, y, 2).t_values[1], "That is for two lags. Use one."),
+        (lambda X, y, feasible_gls: feasible_gls(X, y, 1).coef[1], "Divide the slope by its standard error."),
+    ],
+)
+def ar1_t(X, y, feasible_gls):
+    """The slope hardly moves, but its ratio is now well short of 2 in size. Without the negative second
+    coefficient, the model's memory lasts longer. A verdict that turns on the order is a fragile one."""
+    return feasible_gls(X, y, 1).t_values[1]
+
+
+def tapered(e, weights):
+    """The sum of all products of two entries over n², with a weight for each lag from 1 on."""
+    return (e @ e + 2 * sum(w * e[k:] @ e[:-k] for k, w in enumerate(weights, 1))) / len(e) ** 2
+
+
+@function(
+    "newey-west-mean",
+    inputs=lambda rng: {
+        "v": 5 + rng.normal(size=rng.integers(15, 25)).cumsum(),
+        "L": int(rng.integers(2, 5)),
+    },
+    hints=[
+        "The residuals are `v - v.mean()`. The meat is one number: a weighted sum of their products.",
+        r"Lag 0 gives $e^\top e$. Each later lag gives `e[k:] @ e[:-k]` twice, times $1 - k/(L + 1)$.",
+    ],
+    wrong=[
+        (lambda v, L: tapered(v - v.mean(), np.ones(L)), "Those products have full weight. Taper them."),
+        (lambda v, L: tapered(v, 1 - np.arange(1, L + 1) / (L + 1)), "Use the residuals: subtract the mean."),
+        (
+            lambda v, L: tapered(v - v.mean(), (1 - np.arange(1, L + 1) / (L + 1)) / 2),
+            "Each pair of years appears twice, once on each side of the diagonal.",
+        ),
+        (
+            lambda v, L: tapered(v - v.mean(), 1 - np.arange(1, L + 1) / L),
+            "The taper reaches zero at lag $L + 1$, not at $L$.",
+        ),
+    ],
+)
+def variance_of_mean(v, L):
+    r"""This is the usual variance of a mean, $e^\top e/n^2$, times $1 + 2\sum_k (1 - k/(L + 1))\,r_k$. That
+    factor estimates how many readings are worth one independent reading."""
+    e = v - v.mean()
+    meat = e @ e + 2 * sum((1 - k / (L + 1)) * (e[k:] @ e[:-k]) for k in range(1, L + 1))
+    return meat / len(v) ** 2
+
+
+find_mistake(
+    "lagged-response",
+    answer=3,
+    why="""Steps 1 and 2 together make the predictor correlated with the error in the same row. Least squares
+    credits the predictor with part of the error, however long the series, and no standard error repairs that.
+    The Durbin-Watson test is unreliable here too. The usual remedy is to add lags until the residuals are
+    white.""",
+    wrong={
+        1: "That is what autocorrelated errors are.",
+        2: "It is: last year's response is its systematic part plus last year's error.",
+        4: "That is false, but it would follow if the step before it were true.",
+    },
+    hints=["Put steps 1 and 2 together. Is the predictor uncorrelated with the error?"],
+)
+
+
+def sunspot_model():
+    past = load("sunspots").query("year <= 1975").sunspots.to_numpy()
+    history = np.column_stack([np.ones(len(past) - 12), past[11:-1], past[10:-2]])
+    return {"models": {2: ols(history, past[12:])}}
+
+
+@number(
+    "where-the-forecast-settles",
+    data=sunspot_model,
+    hints=[r"Once it has settled at $\mu$, the forecast and both of its lags all equal $\mu$."],
+    wrong=[
+        (lambda models: models[2].coef[0], "That is the constant. The two lags contribute as well."),
+        (
+            lambda models: models[2].coef[0] / (1 - models[2].coef[1]),
+            "That leaves out the second lag, which settles at the same value.",
+        ),
+    ],
+)
+def long_run(models):
+    r"""Solve $\mu = c + \phi_1\mu + \phi_2\mu$. The result is the model's mean, and is close to the
+    average of the years fitted."""
+    constant, phi_1, phi_2 = models[2].coef
+    return constant / (1 - phi_1 - phi_2)
