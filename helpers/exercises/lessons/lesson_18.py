@@ -1,0 +1,115 @@
+"""Exercises of lesson 18, Bayesian regression."""
+
+import numpy as np
+
+from helpers.data import load
+from helpers.exercises import find_mistake, function, number, predict, random_regression
+from helpers.regression import ols
+
+find_mistake(
+    "posterior-spread",
+    answer=3,
+    why=r"""The standard error is the *scale* of the $t$ distribution. A $t$ variable on $\nu$ degrees of
+    freedom has standard deviation $\sqrt{\nu/(\nu - 2)}$, so the posterior's is about 6% larger here.
+    Compare `betas[1].std()` with `fit.se[1]`.""",
+    wrong={
+        1: "There are 21 days and two coefficients, so that is right.",
+        2: "The distribution is symmetric about $b_1$.",
+        4: "With this prior and a positive $b_1$, both are the area in one tail beyond the $t$ ratio.",
+    },
+    hints=["Does a $t$ distribution have a standard deviation of 1?"],
+)
+
+predict(
+    "coverage-of-a-credible-interval",
+    answer="b",
+    why="""In every sample her interval is pulled toward her guess, and so away from this truth. Its 95% is a
+    statement about her uncertainty, and no promise about one fixed slope that she thought very unlikely.""",
+    wrong={
+        "a": "That is what a *confidence* interval means. Where is hers centred, on average?",
+        "c": "Extra information helps if it is right. Her extra rows say that the slope is 0.6.",
+    },
+    hints=["The posterior mean is a weighted average of $b$ and $m_0$. Is it unbiased?"],
+)
+
+
+def with_prior(rng):
+    problem = random_regression(rng)
+    p = problem["X"].shape[1]
+    R = rng.normal(size=(p + 2, p))
+    return problem | {"m0": rng.normal(size=p), "K": R.T @ R}
+
+
+@function(
+    "posterior-mean",
+    inputs=with_prior,
+    hints=[r"The prior adds one term to each side of the normal equations, $X^\top Xb = X^\top y$."],
+    wrong=[
+        (
+            lambda X, y, m0, K: np.linalg.solve(X.T @ X + K, X.T @ y),
+            "That shrinks toward zero. The prior is centred at $m_0$.",
+        ),
+        (
+            lambda X, y, m0, K: np.linalg.solve(X.T @ X + K, X.T @ y + m0),
+            "The prior mean must be weighted by its precision matrix, $K$.",
+        ),
+        (
+            lambda X, y, m0, K: (ols(X, y).coef + m0) / 2,
+            r"The two do not count equally. Their weights are $X^\top X$ and $K$.",
+        ),
+    ],
+)
+def posterior_mean(X, y, m0, K):
+    r"""These are the normal equations of the longer table. They hold no $\sigma$, because the prior's
+    variance and the errors' variance share that factor."""
+    return np.linalg.solve(X.T @ X + K, X.T @ y + K @ m0)
+
+
+def notebook_draws():
+    """The lesson's own draws, from the same seed, so that counting them gives the same answer."""
+    fit, rng = ols("stack_loss ~ I(air_flow - 60)", load("stackloss")), np.random.default_rng(18)
+    sigmas = np.sqrt(fit.rss / rng.chisquare(19, 100_000))
+    return {
+        "betas": fit.coef[:, None] + np.linalg.cholesky(fit.xtx_inv) @ rng.normal(size=(2, 100_000)) * sigmas
+    }
+
+
+@number(
+    "speed-limit",
+    data=notebook_draws,
+    digits=2,
+    hints=[
+        r"Solve $\beta_0 + \beta_1(\text{flow} - 60) = 30$ for the flow.",
+        "`betas[0]` holds the intercepts and `betas[1]` the slopes. The mean of a comparison is a share.",
+    ],
+    wrong=[
+        (
+            lambda betas: np.mean((30 - betas[0]) / betas[1] < 72),
+            "The predictor is the air flow less 60, so add the 60 back.",
+        ),
+        (
+            lambda betas: np.mean(60 + (30 - betas[0]) / betas[1] > 72),
+            "That is the chance that it is above 72.",
+        ),
+    ],
+)
+def below_72(betas):
+    """The air flow is a ratio of two uncertain numbers, but each draw gives one value of it, and we count.
+    Since the slope is all but certain to be positive, this is also the chance that the mean loss at 72
+    exceeds 30."""
+    limit = 60 + (30 - betas[0]) / betas[1]
+    return np.mean(limit < 72)
+
+
+predict(
+    "one-coefficient-at-a-time",
+    answer="b",
+    why="""Measured from zero, the intercept lies far outside the data, and its posterior correlation with the
+    slope is close to −1. Either coefficient can then move only a little while the other is held still, as
+    with the two sliders in lesson 03, and the chain creeps along the valley.""",
+    wrong={
+        "a": "The mean air flow is close to 60, so here the two coefficients are nearly uncorrelated.",
+        "c": "The chain ends up with the same lines, but its steps run along the axes, and the axes differ.",
+    },
+    hints=["Picture the posterior's ellipse in each case. The sampler can step only across or up and down."],
+)
