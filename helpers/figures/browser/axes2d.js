@@ -32,7 +32,10 @@ export function flatStage(pen, layout, [width, height], heading, theme) {
   const gutter = Math.min(widest(up), width / 3);
   const margin = gutter + (up.label ? 34 : 10);
   let top = heading + (layout.table && across.ticks.length ? 20 : 6);
-  const room = [width - margin - 12, height - top - (layout.table ? 4 : across.label ? 44 : 24)];
+  const room = [
+    width - margin - (across.named ? 12 : Math.max(12, widest(across) / 2 + 1)),
+    height - top - (layout.table ? 4 : across.label ? 44 : 24),
+  ];
   const spans = layout.axes.map(({ limits }) => Math.abs(limits[1] - limits[0]));
   let [w, h] = layout.table ? [Math.min(room[0], 92 * spans[0]), Math.min(room[1], 42 * spans[1])] : room;
   if (layout.equal) [w, h] = spans.map((span) => span * Math.min(w / spans[0], h / spans[1]));

@@ -76,7 +76,7 @@ const PAINTERS = {
       pen.fill();
       if (hollow?.[i]) pen.stroke();
     }
-    if ("drag" in mark) for (const i of order) ring(pen, x[i], y[i], mark.size, theme, 0.3, 1);
+    if ("drag" in mark) for (const i of order) ring(pen, x[i], y[i], mark.size, theme, x.length > 3 ? 0.35 : 0.9, 1.2);
   },
   path: (pen, mark, keep) => keep(0, mark.x.length >> 1) && trace(pen, mark, false),
   polygon: (pen, mark, keep) => keep(0, 2) && trace(pen, mark, true),
