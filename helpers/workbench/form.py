@@ -1,0 +1,274 @@
+"""The controls. They only edit a Source and a Model; everything on show is redrawn from those two."""
+
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from html import escape
+from itertools import combinations
+from typing import Any
+
+import ipywidgets as w
+import pandas as pd
+
+from helpers.data.bundled import catalogue
+from helpers.errors import DataError
+from helpers.figures.widget import LiveFigure
+from helpers.regression import Fit
+from helpers.workbench import views
+from helpers.workbench.model import FORMS, Model
+from helpers.workbench.source import Source
+
+TABS = ["Data", *views.OF_A_FIT, "Code"]
+LARGE_FILES = "Uploads stop at 10 MB. Drag a larger file into Jupyter's file list, and type its name here."
+
+
+class Workbench(w.VBox):
+    """Controls for fitting a table: a bundled set's name, a file's path or a DataFrame.
+
+        Workbench("trees", response="volume", predictors={"diameter": "log"}, log_response=True)
+
+    The keywords are the fields of `Model`. `.table`, `.fit` and `.code` follow the controls.
+    """
+
+    def __init__(self, data: Any = None, **choices: Any) -> None:
+        super().__init__()
+        self.source: Source | None = None
+        self.model, self.table, self.code = Model(), pd.DataFrame(), ""
+        self.fit: Fit | None = None
+        self._unread: DataError | None = None
+        # JupyterLab delivers a widget's messages on a thread of their own.
+        self._lock, self._drawing = threading.RLock(), False
+        self._build()
+        if isinstance(data, pd.DataFrame):
+            names = [k for k, v in sys._getframe(1).f_globals.items() if v is data and k[0] != "_"]
+            self.read(Source("", names[0] if names else "...  # your table", data))
+        elif data is not None:
+            self.read(Source("load" if data in catalogue() else "read_table", str(data)))
+        self.choose(**choices)
+
+    def __repr__(self) -> str:
+        return "The workbench. Run this cell in Jupyter to use it."
+
+    def read(self, source: Source) -> None:
+        """Read a table, and keep each choice whose columns it has."""
+        with self._lock:
+            self.source, self._unread = source, None
+            try:
+                self.table = source.read()
+            except DataError as error:
+                self._unread = error
+            else:  # Row labels would mean other rows in another table.
+                self.model = replace(self.model, leave_out=()).within(self.table.columns)
+            self.choose()
+
+    def choose(self, **choices: Any) -> None:
+        """Change some choices, as the controls do, and fit again."""
+        with self._lock:
+            model = replace(self.model, **choices)
+            if not isinstance(model.predictors, dict):
+                model = replace(model, predictors=dict.fromkeys(model.predictors, "as it is"))
+            if not self._unread:
+                if absent := {model.response, model.clusters, *model.predictors} - {None, *self.table}:
+                    raise DataError(f"The table has no column {absent.pop()}.")
+                model = model.within(self.table.columns)
+            if unknown := set(model.predictors.values()) - FORMS.keys():
+                raise DataError(f"A predictor's form is one of {list(FORMS)}, not {unknown.pop()!r}.")
+            self.model, self.fit, self.code, problem = model, None, "", self._unread
+            if self.source and model.response is not None and not problem:
+                self.code = f"{self.source.code}\n{model.code(self.table)}\nfit"
+                try:
+                    self.fit = model.fit(self.table)
+                except DataError as error:
+                    problem = error
+            self._drawing = True
+            try:
+                self._show_choices()
+                self._show_problem(problem)
+                if self.fit and choices and self.tabs.selected_index == TABS.index("Data"):
+                    self.tabs.selected_index = TABS.index("Summary")
+            finally:
+                self._drawing = False
+            self._show_tab()
+
+    def _build(self) -> None:
+        self._rows: dict[Any, w.HBox] = {}
+        wide = {"style": {"description_width": "8.5em"}}
+        sets = _menu("choose…", {name: name for name in catalogue()})
+        self.bundled = w.Dropdown(description="Bundled set", options=sets, **wide)
+        self.upload = w.FileUpload(description="Upload a file", accept=".csv,.tsv,.txt,.dat,.xlsx")
+        self.path = w.Text(description="or open", placeholder="data.csv, then Enter", continuous_update=False)
+        self.response = w.Dropdown(description="Response", **wide)
+        self.add = w.Dropdown(description="Predictors", **wide)
+        self.cross = w.Dropdown(description="Interactions", **wide)
+        self.clusters = w.Dropdown(description="Cluster by", **wide)
+        self.leave_out = w.Text(
+            description="Leave out rows", placeholder="5, 12", continuous_update=False, **wide
+        )
+        labels = {"log_response": "take its log", "drop_missing": "drop incomplete rows"}
+        labels["robust"] = "robust standard errors (HC3)"
+        self.switches = {key: w.Checkbox(description=label, indent=False) for key, label in labels.items()}
+        self.status, self.terms, self.problem = w.HTML(), _flow(), _flow()
+        self.tabs = w.Tab([w.VBox() for _ in TABS], titles=TABS)
+
+        self._on(self.bundled, lambda name: self.read(Source("load", name)) if name else None)
+        self._on(self.upload, self._open_upload)
+        self._on(self.path, lambda path: self.read(Source("read_table", path.strip())) if path else None)
+        self._on(self.response, lambda name: self.choose(response=name))
+        self._on(self.add, lambda name: None if name is None else self._set_form(name, "as it is"))
+        self._on(
+            self.cross,
+            lambda pair: self.choose(interactions=(*self.model.interactions, pair)) if pair else None,
+        )
+        self._on(self.clusters, lambda name: self.choose(clusters=name))
+        self._on(self.leave_out, self._leave_out)
+        for key, switch in self.switches.items():
+            self._on(switch, partial(lambda key, on: self.choose(**{key: on}), key))
+        self._on(self.tabs, lambda _: self._show_tab(), "selected_index")
+        self.children = [
+            _flow(self.bundled, self.upload, self.path),
+            self.status,
+            _flow(self.response, self.switches["log_response"]),
+            _flow(self.add, self.cross),
+            self.terms,
+            _flow(self.leave_out, self.switches["drop_missing"]),
+            _flow(self.clusters, self.switches["robust"]),
+            self.problem,
+            self.tabs,
+        ]
+
+    def _on(self, widget: w.Widget, act: Callable[[Any], Any], trait: str = "value") -> None:
+        """React to the student, but not to our own redrawing."""
+
+        def react(change: Any) -> None:
+            with self._lock:
+                if not self._drawing:
+                    act(change.new)
+
+        widget.observe(react, trait)
+
+    def _open_upload(self, files: Any) -> None:
+        if files:
+            self.read(Source("read_table", files[0]["name"], bytes(files[0]["content"])))
+
+    def _set_form(self, name: str, form: str) -> None:
+        self.choose(predictors=self.model.predictors | {name: form})
+
+    def _remove(self, term: Any) -> None:
+        pairs = tuple(pair for pair in self.model.interactions if pair != term)
+        self.choose(**self.model.without(term), interactions=pairs)
+
+    def _leave_out(self, text: str) -> None:
+        labels = {str(label): label for label in self.table.index.tolist()}
+        typed = [word.strip() for word in text.split(",") if word.strip()]
+        self.choose(leave_out=tuple(labels.get(word, word) for word in typed))
+
+    def _show_choices(self) -> None:
+        model, source, columns = self.model, self.source, {name: name for name in self.table.columns}
+        unused = {name: name for name in columns if name != model.response and name not in model.predictors}
+        taken = set(map(frozenset, model.interactions))
+        pairs = {" × ".join(two): two for two in combinations(model.predictors, 2) if set(two) not in taken}
+        _offer(self.response, _menu("choose…", columns), model.response)
+        _offer(self.add, _menu("add…", unused), None)
+        _offer(self.cross, _menu("add…", pairs), None)
+        _offer(self.clusters, _menu("nothing", columns), model.clusters)
+        _offer(
+            self.bundled, self.bundled.options, source.name if source and source.reader == "load" else None
+        )
+        self.path.value = source.name if source and source.reader != "load" and source.content is None else ""
+        self.upload.value = ()  # Or the same file, uploaded again, would not count as a change.
+        self.leave_out.value = ", ".join(map(str, model.leave_out))
+        for key, switch in self.switches.items():
+            switch.value = getattr(model, key)
+        self.switches["robust"].disabled = model.clusters is not None
+        read = (
+            f"<b>{escape(source.name)}</b>: {len(self.table):,} rows. " if source and not self._unread else ""
+        )
+        self.status.value = f"{read}<small>{LARGE_FILES}</small>"
+
+        # A term keeps its row of controls, and so the keyboard's focus, for as long as it is in the model.
+        terms: list[Any] = [*model.predictors, *model.interactions]
+        self._rows = {term: self._rows.get(term) or self._row(term) for term in terms}
+        for name, form in model.predictors.items():
+            self._rows[name].children[1].value = form
+        _fill(self.terms, list(self._rows.values()))
+
+    def _row(self, term: Any) -> w.HBox:
+        name = term if isinstance(term, str) else " × ".join(term)
+        parts = [w.HTML(f"<b>{escape(name)}</b>")]
+        if isinstance(term, str):
+            parts.append(w.Dropdown(options=list(FORMS), layout={"width": "10em"}, tooltip=f"Form of {name}"))
+            self._on(parts[1], partial(self._set_form, term))
+        parts.append(_button("✕", partial(self._remove, term), tooltip=f"Remove {name}"))
+        return w.HBox(parts, layout={"border": "1px solid var(--jp-border-color2)", "margin": "2px"})
+
+    def _show_problem(self, problem: DataError | None) -> None:
+        def take(fix: dict[str, Any]) -> None:
+            self.read(self.source.fixed(fix)) if self.source and self._unread else self.choose(**fix)
+
+        style = "border-left: 4px solid var(--jp-warn-color1); padding: 0.4em 0.8em; line-height: 1.5"
+        words = w.HTML(f'<div role="alert" style="{style}">{escape(str(problem))}</div>' if problem else "")
+        words.layout.width = "100%"
+        fixes = getattr(problem, "fixes", {}).items()
+        buttons = [
+            _button(aim[0].upper() + aim[1:], partial(take, fix), button_style="primary")
+            for aim, fix in fixes
+        ]
+        _fill(self.problem, [words, *buttons])
+
+    def _show_tab(self) -> None:
+        """Only the tab in view is worked out."""
+        title = TABS[self.tabs.selected_index or 0]
+        pieces: list[views.Piece]
+        if not self.source or self._unread:
+            pieces = ["Choose a bundled set, or a file that can be read."]
+        elif title == "Data":
+            pieces = views.data(self.table)
+        elif title == "Code" and self.code:
+            pieces = views.code(self.code)
+        elif self.fit:
+            pieces = views.OF_A_FIT[title](self.fit, self.model, self.table)
+        else:
+            pieces = ["There is no fit: see the message above." if self.code else "Choose a response."]
+        for name, box in zip(TABS, self.tabs.children, strict=True):
+            _fill(box, [_widget(piece) for piece in pieces] if name == title else [])
+
+
+def _widget(piece: views.Piece) -> w.Widget:
+    if isinstance(piece, str):
+        classes = "jp-RenderedHTMLCommon tex2jax_ignore mathjax_ignore"
+        return w.HTML(f'<div class="{classes}" style="line-height: 1.5">{piece}</div>')
+    drawn = [views.thinned(plot) for plot in piece]
+    return LiveFigure(lambda: drawn, {})
+
+
+def _flow(*children: w.Widget) -> w.HBox:
+    return w.HBox(children, layout={"flex_flow": "row wrap"})
+
+
+def _button(words: str, act: Callable[[], None], **options: Any) -> w.Button:
+    button = w.Button(description=words, layout={"width": "auto"}, **options)
+    button.on_click(lambda _: act())
+    return button
+
+
+def _menu(prompt: str, entries: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+    return ((prompt, None), *entries.items())
+
+
+def _offer(menu: w.Dropdown, options: tuple[tuple[str, Any], ...], value: Any) -> None:
+    menu.options = options
+    menu.index = [entry for _, entry in options].index(value) if value in dict(options).values() else 0
+
+
+def _fill(box: w.Box, children: list[w.Widget]) -> None:
+    """ipywidgets keeps a widget until it is closed, so close those that leave."""
+    old, box.children = box.children, children
+    for widget in old:
+        if widget not in children:
+            if isinstance(widget, w.Box):
+                _fill(widget, [])
+            for part in widget, widget.layout, getattr(widget, "style", None):
+                if part is not None:
+                    part.close()

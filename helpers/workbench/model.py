@@ -1,0 +1,155 @@
+"""The choices that make a model, written out as Python. Running that Python is the only way it is fitted."""
+
+import math
+from dataclasses import dataclass, field, replace
+from keyword import iskeyword
+from typing import Any
+from unicodedata import normalize
+
+import pandas as pd
+
+from helpers.errors import DataError
+from helpers.regression import Fit, ols
+from helpers.regression.inputs import listing
+
+FORMS = {
+    "as it is": "{0}",
+    "centred": "center({0})",
+    "log": "log({0})",
+    "with its square": "{0} + I({0}**2)",
+    "categories": "C({0})",
+}
+RESERVED = {"C", "I", "center", "log", "Intercept"}
+MOST_COLUMNS, MOST_CELLS = 300, 20_000_000
+
+
+class Obstacle(DataError):
+    """Why a model cannot be fitted. `fixes` maps each way out, in words, to the choices that take it."""
+
+    def __init__(self, cause: str, fixes: dict[str, dict[str, Any]]) -> None:
+        super().__init__(cause)
+        self.fixes = fixes
+
+
+@dataclass(frozen=True)
+class Model:
+    response: str | None = None
+    log_response: bool = False
+    predictors: dict[str, str] = field(default_factory=dict)  # each with one of FORMS
+    interactions: tuple[tuple[str, str], ...] = ()
+    drop_missing: bool = False
+    leave_out: tuple[Any, ...] = ()  # row labels
+    robust: bool = False
+    clusters: str | None = None
+
+    def within(self, columns: Any) -> "Model":
+        """The choices that still make sense among these columns."""
+        response, clusters = (name if name in columns else None for name in (self.response, self.clusters))
+        kept = {name: form for name, form in self.predictors.items() if name in columns and name != response}
+        pairs = tuple((a, b) for a, b in self.interactions if a in kept and b in kept)
+        return replace(self, response=response, predictors=kept, interactions=pairs, clusters=clusters)
+
+    def without(self, name: str) -> dict[str, Any]:
+        return {"predictors": {other: form for other, form in self.predictors.items() if other != name}}
+
+    def categories(self, table: pd.DataFrame) -> list[str]:
+        """The predictors that become dummies."""
+        forms = self.predictors.items()
+        return [name for name, form in forms if form == "categories" or table[name].dtype.kind == "O"]
+
+    def code(self, table: pd.DataFrame) -> str:
+        """The lines that take `table` to `fit`. Names reach them only through repr, and so only as text."""
+        response, categories = str(self.response), self.categories(table)
+        renamed = _renamed([response, *self.predictors], table)
+
+        def term(name: str, form: str) -> str:
+            name = renamed.get(name, name)
+            return FORMS[form].format(name if name.isidentifier() and not iskeyword(name) else f"`{name}`")
+
+        def factor(name: str) -> str:
+            form = self.predictors[name]
+            return f"({term(name, form)})" if form == "with its square" else term(name, form)
+
+        # Numbers come first, since the line and the plane are drawn against the first columns of X.
+        ordered = sorted(self.predictors, key=categories.__contains__)
+        terms = [term(name, self.predictors[name]) for name in ordered]
+        terms += [f"{factor(a)}:{factor(b)}" for a, b in self.interactions]
+        formula = f"{term(response, 'log' if self.log_response else 'as it is')} ~ {' + '.join(terms) or 1}"
+
+        steps = f".drop(index={list(self.leave_out)!r})" if self.leave_out else ""
+        steps += f".rename(columns={renamed!r})" if renamed else ""
+        used, missing = "used" if steps else "table", ", missing='drop'" if self.drop_missing else ""
+        lines = [f"used = table{steps}"] if steps else []
+        lines.append(f"fit = ols({formula!r}, {used}{missing})")
+        if self.clusters is not None:
+            groups = renamed.get(self.clusters, self.clusters)
+            lines.append(f"fit = fit.robust('cluster', groups={used}[{groups!r}])")
+        elif self.robust:
+            lines.append("fit = fit.robust('HC3')")
+        return "\n".join(lines)
+
+    def fit(self, table: pd.DataFrame) -> Fit:
+        if unknown := [row for row in self.leave_out if row not in table.index]:
+            raise Obstacle(
+                f"The table has no {listing(unknown, 'row')}.", {"use all rows": {"leave_out": ()}}
+            )
+        rows = table.drop(index=list(self.leave_out))
+        self._require_numbers(rows)
+        self._require_few_columns(rows)
+        self._require_complete(rows)
+        namespace: dict[str, Any] = {"table": table, "ols": ols}
+        exec(self.code(table), namespace)
+        return namespace["fit"]
+
+    def _require_numbers(self, table: pd.DataFrame) -> None:
+        forms = self.predictors | {str(self.response): "log" if self.log_response else "as it is"}
+        for name, form in forms.items():
+            column, fix = table[name], {"predictors": self.predictors | {name: "as it is"}}
+            undo = {f"use {name} as it is": {"log_response": False} if name == self.response else fix}
+            if form not in ("as it is", "categories") and column.dtype.kind not in "fiub":
+                raise Obstacle(f"{name} does not hold numbers, so it has no log, square or mean.", undo)
+            if form == "log" and len(rows := table.index[(column <= 0).fillna(False)]):
+                raise Obstacle(
+                    f"{name} is 0 or less in {listing(rows, 'row')}, so it has no log there.", undo
+                )
+
+    def _require_few_columns(self, table: pd.DataFrame) -> None:
+        widths = {name: 1 + (form == "with its square") for name, form in self.predictors.items()}
+        for name in self.categories(table):
+            levels, filled = table[name].nunique(), table[name].count()
+            if levels > max(0.9 * filled, 2):
+                raise Obstacle(
+                    f"{name} has {levels:,} different values in {filled:,} rows, so it looks like an ID. "
+                    "A dummy for each row would fit perfectly and explain nothing (lesson 06).",
+                    {f"remove {name}": self.without(name)},
+                )
+            widths[name] = levels - 1
+        p = 1 + sum(widths.values()) + sum(math.prod(widths[k] for k in pair) for pair in self.interactions)
+        if widths and (p > MOST_COLUMNS or p * len(table) > MOST_CELLS):
+            widest = max(widths, key=widths.__getitem__)
+            raise Obstacle(
+                f"X would be {len(table):,} × {p:,}, and the workbench stops at {MOST_COLUMNS} columns or "
+                f"{MOST_CELLS:,} cells. For a larger model, run the code in a cell.",
+                {f"remove {widest}": self.without(widest)},
+            )
+
+    def _require_complete(self, table: pd.DataFrame) -> None:
+        gaps = table[[self.response, *self.predictors]].isna()
+        if not self.drop_missing and (incomplete := gaps.any(axis=1).sum()):
+            counts = listing([f"{count:,} in {name}" for name, count in gaps.sum().items() if count])
+            raise Obstacle(
+                f"Cells are missing: {counts}. That touches {incomplete:,} of the {len(table):,} rows.",
+                {"drop incomplete rows": {"drop_missing": True}},
+            )
+
+
+def _renamed(names: list[str], table: pd.DataFrame) -> dict[str, str]:
+    """New names for the few that a formula cannot hold, or that Python would respell, as it does µ."""
+    renamed: dict[str, str] = {}
+    for name in names:
+        new = (normalize("NFKC", name) if name.isidentifier() else name).replace("`", "'")
+        if new != name or name in RESERVED or not name:
+            while not new or new in {*RESERVED, *table.columns, *renamed.values()}:
+                new += "_"
+            renamed[name] = new
+    return renamed

@@ -1,0 +1,38 @@
+"""Where a table comes from, and the line of Python that reads it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from helpers.data import load, read_table
+from helpers.regression.inputs import as_table
+
+
+@dataclass(frozen=True)
+class Source:
+    """`reader` is "load" or "read_table", or empty for a table that the notebook holds under `name`."""
+
+    reader: str
+    name: str
+    content: Any = None  # the bytes of an upload, or the notebook's table
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def code(self) -> str:
+        if not self.reader:
+            return f"from helpers import ols\n\ntable = {self.name}"
+        arguments = ", ".join([repr(self.name), *(f"{k}={v!r}" for k, v in self.options.items())])
+        reminder = "" if self.content is None else "# Put the file in the same folder as the notebook.\n"
+        imports = ", ".join(sorted([self.reader, "ols"]))
+        return f"from helpers import {imports}\n\n{reminder}table = {self.reader}({arguments})"
+
+    def read(self) -> pd.DataFrame:
+        if self.reader == "read_table":
+            return read_table(self.name if self.content is None else self.content, **self.options)
+        return load(self.name) if self.reader else as_table(self.content).copy()
+
+    def fixed(self, fix: dict[str, Any]) -> "Source":
+        """The same file with more options. A list, such as the lines to skip, grows."""
+        added = {k: self.options.get(k, []) + v if isinstance(v, list) else v for k, v in fix.items()}
+        return replace(self, options=self.options | added)

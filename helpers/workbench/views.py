@@ -1,0 +1,127 @@
+"""What each tab shows: a list of pieces, each either HTML or a row of plots."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+from helpers.figures import plots
+from helpers.figures.marks import Plot
+from helpers.regression import Fit
+from helpers.regression.influence import cooks_distance, standardized_residuals
+from helpers.workbench.model import Model
+from helpers.workbench.notes import second_look
+
+Piece = str | list[Plot]
+MOST_POINTS, EXTREMES, LARGEST_HAT, COLUMNS_SHOWN = 4000, 2, 200, 30
+
+
+def summary(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
+    return [fit._repr_html_(), f"<b>Worth a second look</b>{second_look(fit)._repr_html_()}"]
+
+
+def picture(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
+    """The line or plane where there is one to draw, and otherwise y against ŷ."""
+    categories, few = model.categories(table), fit.n <= 500
+    numbers = len(model.predictors) - len(categories)
+    flat = not model.interactions and "with its square" not in model.predictors.values()
+    if numbers == 1 == len(categories) and table[categories[0]].nunique() <= 8 and table.index.is_unique:
+        drawn = _line_for_each(table.loc[fit.rows, categories[0]].astype(str).to_numpy(), fit)
+    elif numbers == 1 and (flat or not categories):
+        drawn = plots.line(fit, residuals=few, bands="confidence" if fit.rss and not categories else ())
+    elif numbers and flat:
+        drawn = plots.plane(fit, residuals=few)
+    else:
+        drawn = plots.abline(0, 1) + plots.points(fit.fitted, fit.y, rows=fit.rows)
+        drawn = drawn.set(xlabel="fitted value", ylabel=fit.response, caption=f"R² = {fit.r2:.3f}")
+    if fit.p <= 2:
+        return [[drawn]]
+    partial = [plots.added_variable(fit, j) for j in range(1, min(fit.p, 4))]
+    return [[drawn], "Added-variable plots of the first columns (lesson 10):", partial]
+
+
+def _line_for_each(groups: np.ndarray, fit: Fit) -> Plot:
+    x = fit.X[:, 1]
+    drawn = plots.points(x, fit.y, groups=groups, rows=fit.rows, alpha=0.6)
+    for color, level in enumerate(np.unique(groups)):
+        rows = np.flatnonzero(groups == level)
+        rows = rows[np.argsort(x[rows])][np.linspace(0, len(rows) - 1, 200).astype(int)]
+        drawn += plots.curve(x[rows], fit.fitted[rows], color=color, width=2.5)
+    return drawn.set(xlabel=fit.names[1], ylabel=fit.response, caption="The fit within each group")
+
+
+def matrices(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
+    # The columns go by number, since their names would not fit across a heat map.
+    numbers = list(range(fit.p))
+    first = pd.DataFrame(fit.X[:5], fit.rows[:5], [f"{j}: {name}" for j, name in enumerate(fit.names)])
+    squares = {"XᵀX": fit.X.T @ fit.X} | (
+        {"Var(b), estimated": fit.cov} if np.isfinite(fit.cov).all() else {}
+    )
+    caption = (
+        f"The diagonal of H. Its mean is p/n = {fit.p / fit.n:.3g}, its largest {fit.leverage.max():.3g}"
+    )
+    diagonal = plots.hline(fit.p / fit.n) + plots.points(np.arange(fit.n), fit.leverage, rows=fit.rows)
+    diagonal = diagonal.set(xlabel="position among the rows used", ylabel="leverage", caption=caption)
+    return [
+        f"X is {fit.n:,} × {fit.p}. It begins:{_html(first)}",
+        [
+            plots.matrix(A, title, rows=numbers, columns=numbers).set(equal=False)
+            for title, A in squares.items()
+        ],
+        [plots.hat(fit), diagonal] if fit.n <= LARGEST_HAT else [diagonal],
+    ]
+
+
+def diagnostics(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
+    if not fit.rss:
+        return ["The fit is exact, so there are no residuals to examine."]
+    measures = {"leverage": fit.leverage, "standardized": standardized_residuals(fit)}
+    worst = pd.DataFrame(measures | {"Cook's": cooks_distance(fit)}, fit.rows).nlargest(5, "Cook's")
+    if table.index.is_unique:
+        worst = pd.concat([worst, table.loc[worst.index]], axis=1)
+    return [list(plots.diagnostics(fit)), f"The rows with most influence (lesson 11):{_html(worst)}"]
+
+
+OF_A_FIT: dict[str, Callable[[Fit, Model, pd.DataFrame], list[Piece]]] = {
+    "Summary": summary,
+    "Picture": picture,
+    "Matrices": matrices,
+    "Diagnostics": diagnostics,
+}
+
+
+def data(table: pd.DataFrame) -> list[Piece]:
+    shown = table.iloc[:, :COLUMNS_SHOWN]
+    numbers = shown.select_dtypes("number")
+    facts = {"missing": shown.isna().sum(), "different values": shown.nunique()}
+    facts |= {"least": numbers.min(), "median": numbers.median(), "greatest": numbers.max()}
+    described = pd.DataFrame(facts, shown.columns)
+    return [f"{len(table):,} rows and {table.shape[1]:,} columns.{_html(shown.head())}{_html(described)}"]
+
+
+def code(text: str) -> list[Piece]:
+    block = f'<pre style="user-select: all; white-space: pre-wrap; word-break: normal">{escape(text)}</pre>'
+    return [f"Click the code to select it, and copy it into a cell.{block}"]
+
+
+def thinned(plot: Plot) -> Plot:
+    """Of very many points, a random few thousand and the outermost on each axis. The fit uses them all."""
+    marks, caption = [], plot.options.get("caption") or ""
+    for mark in plot.marks:
+        n = mark.coords.shape[1]
+        if mark.kind == "points" and n > MOST_POINTS:
+            order = np.argsort(mark.coords)
+            sample = np.random.default_rng(0).choice(n, MOST_POINTS, replace=False)
+            kept = np.union1d(sample, [order[:, :EXTREMES], order[:, -EXTREMES:]])
+            extras = {name: values[kept] for name, values in mark.extras.items()}
+            mark = replace(mark, coords=mark.coords[:, kept], extras=extras)
+            plot = plot.set(caption=f"{caption} (drawn: a sample of the points, and the outermost)")
+        marks.append(mark)
+    return Plot(marks, plot.options)
+
+
+def _html(table: pd.DataFrame) -> str:
+    shown = table.to_html(max_cols=COLUMNS_SHOWN, float_format="{:.6g}".format, na_rep="", border=0)
+    return f'<div style="overflow-x: auto">{shown}</div>'
