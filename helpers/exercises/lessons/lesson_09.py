@@ -69,7 +69,7 @@ def t_ratios(R, r, df):
     inputs=published_table,
     hints=[
         r"Find $b^*$ and $R^2$ first. Counting the constant, $p$ is `len(r) + 1`.",
-        r"With $D = I$ and $s_y = 1$, the two factors $n - 1$ cancel, leaving $R_{xx}^{-1}(1 - R^2)/(n - p)$.",
+        r"With $D = I$ and $s_y = 1$, the factors $n - 1$ cancel, leaving $R_{xx}^{-1}(1 - R^2)/(n - p)$.",
     ],
     wrong=[
         (
