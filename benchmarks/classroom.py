@@ -50,7 +50,10 @@ class Student:
         self.hub, self.name, self.base = hub, name, f"{hub.url}user/{name}/"
         self.uid = accounts.students(hub.site)[name].pw_uid
         jar, timeout = aiohttp.CookieJar(unsafe=True), aiohttp.ClientTimeout(LIMIT_SECONDS)
-        self.http = aiohttp.ClientSession(cookie_jar=jar, timeout=timeout, raise_for_status=True)
+        once = aiohttp.TCPConnector(force_close=True)  # unlike a browser, it would not retry a stale one
+        self.http = aiohttp.ClientSession(
+            connector=once, cookie_jar=jar, timeout=timeout, raise_for_status=True
+        )
         self.session, self.faults = uuid4().hex, list[str]()
         self.models: dict[str, dict] = {}
         self.busy: set[str] = set()  # messages that the kernel has not finished with
