@@ -50,14 +50,14 @@ def no_brackets(sym, a):
 
 find_mistake(
     "splitting-an-inverse",
-    answer=2,
+    answer=3,
     why=r"""Only a square matrix can have an inverse. $X$ is $4 \times 2$, so there is no $X^{-1}$, and
     $(X^\top X)^{-1}$ must stay in one piece. Run `X @ np.linalg.inv(XtX) @ X.T` to see that the result is not
     $I$. It is the subject of lesson 04.""",
     wrong={
         1: r"That holds: the determinant is $486 \times 98 - 173^2 = 17{,}699$.",
-        3: "Regrouping is allowed, provided that every factor exists. Look earlier.",
-        4: "The conclusion is false, but it follows from the line before. Look earlier.",
+        2: "That holds: the inner sizes match and disappear, leaving the two outer ones.",
+        4: "The conclusion is false, but regrouping is allowed if every factor exists. Look earlier.",
     },
     hints=["Write down the shape of every matrix that is being inverted."],
 )
@@ -84,11 +84,11 @@ def weights():
 
 predict(
     "bowl-trough-saddle",
-    answer="b",
+    answer="a",
     why="At $c = 1$ the form is $(a_1 + a_2)^2$. It is never negative, and is zero all along $a_2 = -a_1$.",
     wrong={
-        "a": "A bowl is zero only at the origin. Try $a = (1, -1)$.",
-        "c": "A saddle needs the form to be negative somewhere. Can you write it as a square?",
+        "b": "A saddle needs the form to be negative somewhere. Can you write it as a square?",
+        "c": "A bowl is zero only at the origin. Try $a = (1, -1)$.",
     },
     hints=["Factorize $a_1^2 + 2a_1a_2 + a_2^2$.", "For which $a$ is $(a_1 + a_2)^2$ zero?"],
 )
