@@ -30,10 +30,14 @@ def with_candidate(rng):
             "That is the mean of the squares. The cost is their sum.",
         ),
         (lambda X, y, a: (y - X @ a) ** 2, "Those are the separate squares. The cost is their sum."),
+        (
+            lambda X, y, a: np.linalg.norm(y - X @ a),
+            "That is the length of the misses. The cost is its square.",
+        ),
     ],
 )
 def cost(X, y, a):
-    """The misses are $y - Xa$, and a vector times itself is the sum of its squares."""
+    """The misses are $y - Xa$, and a vector's inner product with itself is its sum of squares."""
     misses = y - X @ a
     return misses @ misses
 
@@ -56,14 +60,16 @@ find_mistake(
 @derivation(
     "rss-in-two-terms",
     start=lambda sym: sym.y.T @ sym.y - 2 * sym.b.T @ sym.X.T @ sym.y + sym.b.T @ sym.X.T @ sym.X @ sym.b,
+    without=lambda sym: [sym.e],
     slack=1,
     hints=[r"The last term ends in $X^\top X b$. What do the normal equations say that is?"],
     wrong=[
         (
             lambda sym: sym.y.T @ sym.y - 2 * sym.b.T @ sym.X.T @ sym.y,
-            r"The last term does not vanish. It equals $b^\top X^\top y$, and cancels half of the middle one.",
+            r"The last term does not vanish. It is $b^\top X^\top y$, and cancels half of the middle one.",
         ),
         (lambda sym: sym.y.T @ sym.y + sym.b.T @ sym.X.T @ sym.y, "Mind the sign: $-2 + 1 = -1$."),
+        (lambda sym: sym.e.T @ sym.e, "True, but that needs the residuals. Use only $y$, $X$ and $b$."),
     ],
 )
 def short_rss(sym):
@@ -75,8 +81,8 @@ def short_rss(sym):
 predict(
     "drag-a-tree-up",
     answer="b",
-    why=r"""Dragging upward changes one volume and no diameter. $X^\top X$ is made of diameters alone, while both
-    entries of $X^\top y$ hold that volume, and $b$ follows them.""",
+    why=r"""Dragging upward changes one volume and no diameter. $X^\top X$ is made of diameters alone, while
+    both entries of $X^\top y$ hold that volume, and $b$ follows them.""",
     wrong={
         "a": r"The volumes are in $y$. Does $X^\top X$ contain $y$?",
         "c": r"That is what a sideways move does. Which sums in $X^\top X$ involve a volume?",
@@ -100,14 +106,18 @@ def rss_on(trees, *columns):
         (lambda trees: rss_on(trees, trees.diameter * trees.height), "The diameter has to be squared."),
         (lambda trees: rss_on(trees, trees.diameter**2, trees.height), "Multiply the two into one column."),
         (
+            lambda trees: rss_on(trees, trees.diameter, trees.height, trees.diameter**2 * trees.height),
+            "That keeps diameter and height as well. Use only the constant and the new column.",
+        ),
+        (
             lambda trees: ols("volume ~ 0 + I(diameter**2 * height)", trees).rss,
             "That is the fit without a constant. Keep the column of ones.",
         ),
     ],
 )
 def cone_rss(trees):
-    """With one coefficient fewer than the plane, this fit has less than half its cost. The normal equations find
-    the best coefficients for the columns that we give them; choosing the columns is up to us."""
+    """With one coefficient fewer than the plane, this fit has less than half its cost. The normal equations
+    find the best coefficients for the columns that we give them; choosing the columns is up to us."""
     cone = np.column_stack([np.ones(31), trees.diameter**2 * trees.height])
     volume = trees.volume.to_numpy()
     left_over = volume - cone @ np.linalg.solve(cone.T @ cone, cone.T @ volume)
