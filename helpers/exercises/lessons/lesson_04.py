@@ -53,16 +53,20 @@ def rss_form(sym):
 
 find_mistake(
     "every-fit-is-perfect",
-    answer=2,
-    why=r"""When $n > p$, $H$ has eigenvalues of 0, so it is singular. Many arrows cast one shadow, and no
-    matrix can recover $y$ from $\hat y$. The proof does work when $n = p$: then $H = I$, and a line through
-    two points does fit perfectly.""",
+    answer=4,
+    why=r"""Cancelling $H$ needs an inverse. When $n > p$, $H$ has eigenvalues of 0, so it is singular: it
+    flattens every arrow that is perpendicular to the column space, and $e$ is one. The proof does work when
+    $n = p$: then $H = I$, and a line through two points does fit perfectly.""",
     wrong={
         1: "We proved that: the shadow of a shadow is the same shadow.",
-        3: "If the inverse exists, this is sound. The identity is the only projection that has one.",
-        4: "That would follow from $H = I$. The trouble starts earlier.",
+        2: r"That holds: $y$ and $\hat y$ cast the same shadow.",
+        3: "That holds. It says $He = 0$: the residual casts no shadow.",
+        5: "That would follow from the line before. The trouble starts earlier.",
     },
-    hints=["What is $He$? Could any matrix turn that back into $e$?"],
+    hints=[
+        "Try each line on the six animals, with `H` and `y`.",
+        "Can an arrow that is not zero cast no shadow?",
+    ],
 )
 
 
