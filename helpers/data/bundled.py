@@ -46,7 +46,7 @@ def about(name: str) -> Description:
     """What a bundled set holds, in which units, who collected it and on what terms it may be used."""
     entry = _entry(name)
     facts = {
-        "Source": f"{entry['authors']} ({entry['year']}).",
+        "Source": f"{entry['authors']}. Year: {entry['year']}.",
         "Taken from": f"{entry['package']}.",
         "Terms": entry["terms"],
         "Changes": entry.get("changes"),

@@ -89,7 +89,7 @@ def rss_bowl(fit: Fit, b: ArrayLike | None = None, top: float | None = None) -> 
         top = [*at, sum_of_squares(fit, at)]
         plot += shapes.segments([*at, 0], top, color=style["color"], width=1, dashed=True)
         plot += shapes.points(*np.c_[top], **style)
-    return plot.set(zlabel="eᵀe", view=(-100, 22), **_cost_labels(fit, b))
+    return plot.set(zlabel="cost", view=(-100, 22), **_cost_labels(fit, b))
 
 
 def column(fit: Fit, term: str | int) -> int:
@@ -124,5 +124,5 @@ def _cost_surface(fit: Fit, b: ArrayLike | None) -> tuple[float, list[tuple[Arra
 def _cost_labels(fit: Fit, b: ArrayLike | None) -> dict[str, str]:
     xlabel, ylabel = ("intercept" if name == "Intercept" else f"slope on {name}" for name in fit.names)
     at, _ = trial(fit, b)
-    caption = f"At {vector(at.tolist())}, eᵀe = {number(sum_of_squares(fit, at))}"
+    caption = f"At {vector(at.tolist())}, the cost is {number(sum_of_squares(fit, at))}"
     return {"xlabel": xlabel, "ylabel": ylabel, "caption": caption}

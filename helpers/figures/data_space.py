@@ -92,7 +92,7 @@ def trial(fit: Fit, b: ArrayLike | None = None) -> tuple[Array, str]:
         raise DataError(
             f"b needs one number for each of {', '.join(fit.names)}, but has shape {np.shape(b)}."
         )
-    return np.asarray(b, float), "guess"
+    return np.array(b, float), "guess"
 
 
 def predictors(fit: Fit) -> list[int]:
@@ -107,9 +107,11 @@ def sum_of_squares(fit: Fit, b: Array) -> float:
 
 
 def _caption(fit: Fit, b: Array) -> str:
-    rss = fit.rss if b is fit.coef else sum_of_squares(fit, b)
-    cost = f"{'eᵀe' if fit.weights is None else 'eᵀWe'} = {number(float(rss))}"
-    return f"{equation(fit.names, b.tolist())}, with {cost}" if fit.p <= 5 else cost
+    """ŷ and e belong to least squares, so a trial has other words."""
+    formula = equation(fit.names, b.tolist()) if fit.p <= 5 else "Xb" if b is fit.coef else "Xa"
+    if b is not fit.coef:
+        return f"Your guess, {formula}, costs {number(sum_of_squares(fit, b))}"
+    return f"ŷ = {formula}, with {'eᵀe' if fit.weights is None else 'eᵀWe'} = {number(float(fit.rss))}"
 
 
 def _residual_segments(points: Array, feet: Array) -> Plot:

@@ -70,7 +70,7 @@ def test_the_plane_of_lesson_03_has_numpys_coefficients_after_run_all(opener):
         slope, trees = figure.slide(0.9), load("trees")
         b1, b0 = np.polyfit(trees.diameter, trees.volume - slope * trees.height, 1)
         shown = re.search(
-            r"ŷ = (\S+) \+ (\S+) diameter \+ (\S+) height", figure.wait().text().replace("−", "-")
+            r"guess, (\S+) \+ (\S+) diameter \+ (\S+) height", figure.wait().text().replace("−", "-")
         )
         assert slope > 0.9 and list(map(float, shown.groups())) == pytest.approx([b0, b1, slope], rel=1e-3)
     finally:

@@ -41,7 +41,7 @@ def test_trial_line_is_drawn_with_its_own_cost():
     plot = plots.line(FIT, [1, 1], squares=True)
     assert coords(plot, "path", "guess").tolist() == [[1, 6], [2, 7]]
     assert coords(plot, "squares")[1].tolist() == np.c_[y, 1 + x].ravel().tolist()
-    assert plot.describe().endswith("eᵀe = 10")
+    assert plot.describe().endswith("Your guess, 1 + 1 x1, costs 10")
 
 
 @pytest.mark.parametrize(("design", "ends"), [(X[:, :1], [31 / 6] * 2), (X[:, 1:], [19 / 13, 114 / 13])])
