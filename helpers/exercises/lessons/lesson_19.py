@@ -55,18 +55,18 @@ def children():
 )
 def gap_se(S, G):
     """The difference is about 8 points, little more than one standard error. Regressing `ppvt - sat` on $X$
-    gives the same standard error."""
+    gives the same standard error. The two tests have different scales, so compare their points with care."""
     return np.sqrt(G[1, 1] * (S[0, 0] + S[1, 1] - 2 * S[0, 1]))
 
 
 predict(
     "against-the-grain",
-    answer="b",
+    answer="c",
     why=r"""With two responses, $T^2 = (t_1^2 - 2\rho t_1t_2 + t_2^2)/(1 - \rho^2)$. When the signs differ, a
     larger positive $\rho$ raises the numerator and lowers the denominator.""",
     wrong={
         "a": "That can happen when the two estimates agree. Would errors that move together produce these?",
-        "c": "The rectangle stays the same. The joint test also uses the covariance.",
+        "b": "The rectangle stays the same. The joint test also uses the covariance.",
     },
     hints=["If the errors always moved together, could noise make one estimate high and the other low?"],
 )
