@@ -56,12 +56,12 @@ find_mistake(
 )
 predict(
     "classes-apart",
-    answer="b",
+    answer="c",
     why="""With no bird on the wrong side, a steeper curve always gives the observed species a higher
     probability. The likelihood approaches its bound and never reaches it.""",
     wrong={
         "a": "Take any steep curve that crosses in the gap. Would a steeper one fit worse for any bird?",
-        "c": "A flat curve gives every bird the same probability, and we can do far better.",
+        "b": "A flat curve gives every bird the same probability, and we can do far better.",
     },
     hints=["In the first figure, what stopped you from making the curve a cliff?"],
 )
