@@ -14,6 +14,9 @@ from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 # Keeps outputs from other users of the same computer, where Jupyter is new enough to do so.
 CAN_ENCRYPT = zmq.has("curve") and hasattr(MappingKernelManager, "transport_encryption")
 ENCRYPTION = {"transport_encryption": "auto"} if CAN_ENCRYPT else {}
+# An upload is one message, and tornado hangs up on one over 10 MB. This is well past read_table's limit,
+# so that a file which is too large for it still arrives, and is refused in words.
+TORNADO_SETTINGS = {"websocket_max_message_size": 250 * 10**6}
 
 
 class NoDelayConnection(ZMQChannelsWebsocketConnection):
@@ -42,6 +45,7 @@ def lab(folder: Path, arguments: list[str]) -> None:
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
+        "ServerApp.tornado_settings": TORNADO_SETTINGS,
         "LabApp.default_url": "/lab/tree/00-start-here.ipynb",
     } | {f"MappingKernelManager.{name}": value for name, value in ENCRYPTION.items()}
     given = {argument.split("=")[0].lstrip("-").split(".")[-1] for argument in arguments}

@@ -2,7 +2,6 @@
 
 import inspect
 import threading
-import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +15,7 @@ from IPython.display import display
 
 from helpers.figures.controls import Control, drag, interpret
 from helpers.figures.frames import Film, Frame
+from helpers.figures.lifetime import origins, running_cell, take_over_cell
 from helpers.figures.marks import Panels
 from helpers.figures.palette import COLORS
 from helpers.figures.snapshot import Snapshot
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _SOURCES = {path.name: path.read_text("utf-8") for path in Path(__file__).with_name("browser").glob("*.*s")}
 _LOADER, _STYLE = _SOURCES.pop("loader.js"), _SOURCES.pop("figure.css")
-_alive: "weakref.WeakKeyDictionary[LiveFigure, None]" = weakref.WeakKeyDictionary()
 
 
 def explore(function: Callable[..., Any] | None = None, /, **controls: Any) -> Any:
@@ -49,7 +48,7 @@ def explore(function: Callable[..., Any] | None = None, /, **controls: Any) -> A
 
 def live_figures() -> list["LiveFigure"]:
     """The figures that are open in this kernel, oldest first."""
-    return list(_alive)
+    return [widget for widget in list(origins) if isinstance(widget, LiveFigure)]
 
 
 class LiveFigure(anywidget.AnyWidget):
@@ -78,9 +77,8 @@ class LiveFigure(anywidget.AnyWidget):
         self.on_msg(self._serve)
         for widget in self._linked.values():
             widget.observe(self._follow, "value")
-        self._origin, self._shown_in = _running_cell(), ""
-        self._close_replaced()
-        _alive[self] = None
+        self._shown_in = ""
+        take_over_cell(self)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -110,7 +108,7 @@ class LiveFigure(anywidget.AnyWidget):
             self._frame(positions)
 
     def close(self) -> None:
-        if _alive.pop(self, True) is None:
+        if origins.pop(self, None):
             for widget in self._linked.values():
                 widget.unobserve(self._follow, "value")
             self.layout.close()
@@ -133,7 +131,7 @@ class LiveFigure(anywidget.AnyWidget):
 
     def _ipython_display_(self) -> None:
         """The widget, then a still, which is hidden while the widget lives and stays in a saved notebook."""
-        run = _running_cell()[1]
+        run = running_cell()[1]
         if run and run == self._shown_in:
             return
         first, self._shown_in = self._film.first, run
@@ -164,15 +162,6 @@ class LiveFigure(anywidget.AnyWidget):
     def _lead(self, _: object) -> None:
         for name, widget in self._linked.items():
             widget.value = self.values[name]
-
-    def _close_replaced(self) -> None:
-        """ipywidgets keeps widgets for ever, so close those of deleted cells and of this cell's last run."""
-        cell, run, deleted = self._origin
-        for other in live_figures():
-            if cell and (
-                other._origin[0] in deleted or (other._origin[0] == cell and other._origin[1] != run)
-            ):
-                other.close()
 
 
 def _controls(
@@ -207,11 +196,3 @@ def _require_handles(film: Film) -> None:
     for i, (name, control) in enumerate(film.controls.items()):
         if marks and isinstance(control, drag) and not any(mark.get("drag") == i for mark in marks):
             raise ValueError(f"Nothing can be dragged: add plots.points(*{name}) to one of the 2-D plots.")
-
-
-def _running_cell() -> tuple[str, str, list[str]]:
-    """The cell being run, this run of it, and the cells deleted since the last one."""
-    message = getattr(get_ipython(), "parent_header", None) or {}
-    metadata = message.get("metadata", {})
-    cell = metadata.get("cellId") or message.get("content", {}).get("code", "")
-    return cell, message.get("header", {}).get("msg_id", ""), metadata.get("deletedCells", [])

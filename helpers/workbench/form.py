@@ -11,9 +11,12 @@ from typing import Any
 
 import ipywidgets as w
 import pandas as pd
+from IPython.display import display
 
 from helpers.data.bundled import catalogue
+from helpers.data.reading import MAX_MB
 from helpers.errors import DataError
+from helpers.figures.lifetime import origins, take_over_cell
 from helpers.figures.widget import LiveFigure
 from helpers.regression import Fit
 from helpers.workbench import views
@@ -21,7 +24,14 @@ from helpers.workbench.model import FORMS, Model
 from helpers.workbench.source import Source
 
 TABS = ["Data", *views.OF_A_FIT, "Code"]
-LARGE_FILES = "Uploads stop at 10 MB. Drag a larger file into Jupyter's file list, and type its name here."
+FILES = f"CSV or Excel, up to {MAX_MB} MB."
+STAND_IN = (
+    "The workbench belongs here: run this cell in Jupyter to choose a table and a model from its controls, "
+    "and to see the fit, its plots and its code."
+)
+HIDE_STAND_IN = """<style>
+.jp-OutputArea-child:has(.mols-workbench) + .jp-OutputArea-child:has(.mols-stand-in) { display: none }
+</style>"""
 
 
 class Workbench(w.VBox):
@@ -41,6 +51,7 @@ class Workbench(w.VBox):
         # JupyterLab delivers a widget's messages on a thread of their own.
         self._lock, self._drawing = threading.RLock(), False
         self._build()
+        take_over_cell(self)
         if isinstance(data, pd.DataFrame):
             names = [k for k, v in sys._getframe(1).f_globals.items() if v is data and k[0] != "_"]
             self.read(Source("", names[0] if names else "...  # your table", data))
@@ -51,10 +62,23 @@ class Workbench(w.VBox):
     def __repr__(self) -> str:
         return "The workbench. Run this cell in Jupyter to use it."
 
+    def _ipython_display_(self) -> None:
+        """The widget, then a sentence that is hidden while it lives and stays in a saved notebook."""
+        if self in origins:
+            display(self._repr_mimebundle_(), raw=True)
+        display({"text/html": f'<p class="mols-stand-in">{STAND_IN}</p>', "text/plain": STAND_IN}, raw=True)
+
+    def close(self) -> None:
+        if origins.pop(self, None):
+            for part in *self.children, self.layout:
+                _close(part)
+        super().close()
+
     def read(self, source: Source) -> None:
         """Read a table, and keep each choice whose columns it has."""
         with self._lock:
             self.source, self._unread = source, None
+            self.status.value = f"Reading <b>{escape(source.name)}</b>…"
             try:
                 self.table = source.read()
             except DataError as error:
@@ -126,6 +150,7 @@ class Workbench(w.VBox):
         for key, switch in self.switches.items():
             self._on(switch, partial(lambda key, on: self.choose(**{key: on}), key))
         self._on(self.tabs, lambda _: self._show_tab(), "selected_index")
+        self.add_class("mols-workbench")
         self.children = [
             _flow(self.bundled, self.upload, self.path),
             self.status,
@@ -136,6 +161,7 @@ class Workbench(w.VBox):
             _flow(self.clusters, self.switches["robust"]),
             self.problem,
             self.tabs,
+            w.HTML(HIDE_STAND_IN, layout={"display": "none"}),
         ]
 
     def _on(self, widget: w.Widget, act: Callable[[Any], Any], trait: str = "value") -> None:
@@ -185,7 +211,7 @@ class Workbench(w.VBox):
         read = (
             f"<b>{escape(source.name)}</b>: {len(self.table):,} rows. " if source and not self._unread else ""
         )
-        self.status.value = f"{read}<small>{LARGE_FILES}</small>"
+        self.status.value = f"{read}<small>{FILES}</small>"
 
         # A term keeps its row of controls, and so the keyboard's focus, for as long as it is in the model.
         terms: list[Any] = [*model.predictors, *model.interactions]
@@ -267,8 +293,11 @@ def _fill(box: w.Box, children: list[w.Widget]) -> None:
     old, box.children = box.children, children
     for widget in old:
         if widget not in children:
-            if isinstance(widget, w.Box):
-                _fill(widget, [])
-            for part in widget, widget.layout, getattr(widget, "style", None):
-                if part is not None:
-                    part.close()
+            _close(widget)
+
+
+def _close(widget: w.Widget) -> None:
+    widget.close()
+    for part in *getattr(widget, "children", ()), *(getattr(widget, k, None) for k in ("layout", "style")):
+        if part is not None:
+            _close(part)

@@ -77,6 +77,8 @@ class Model:
         formula = f"{term(response, 'log' if self.log_response else 'as it is')} ~ {' + '.join(terms) or 1}"
 
         steps = f".drop(index={list(self.leave_out)!r})" if self.leave_out else ""
+        if self.drop_missing and self.clusters is not None and table[self.clusters].hasnans:
+            steps += f".dropna(subset={[self.clusters]!r})"  # ols drops only for the formula's columns
         steps += f".rename(columns={renamed!r})" if renamed else ""
         used, missing = "used" if steps else "table", ", missing='drop'" if self.drop_missing else ""
         lines = [f"used = table{steps}"] if steps else []
@@ -134,7 +136,8 @@ class Model:
             )
 
     def _require_complete(self, table: pd.DataFrame) -> None:
-        gaps = table[[self.response, *self.predictors]].isna()
+        used = {self.response, *self.predictors, self.clusters}
+        gaps = table[[name for name in table if name in used]].isna()
         if not self.drop_missing and (incomplete := gaps.any(axis=1).sum()):
             counts = listing([f"{count:,} in {name}" for name, count in gaps.sum().items() if count])
             raise Obstacle(

@@ -19,7 +19,9 @@ MOST_POINTS, EXTREMES, LARGEST_HAT, COLUMNS_SHOWN = 4000, 2, 200, 30
 
 
 def summary(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
-    return [fit._repr_html_(), f"<b>Worth a second look</b>{second_look(fit)._repr_html_()}"]
+    unclustered = 0 if model.clusters is None else table[model.clusters].isna().sum()
+    gone = f"<p>Rows left out beforehand for having no cluster: {unclustered:,}.</p>" if unclustered else ""
+    return [fit._repr_html_() + gone, f"<b>Worth a second look</b>{second_look(fit)._repr_html_()}"]
 
 
 def picture(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:

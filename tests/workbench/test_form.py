@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 import ipywidgets as w
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from helpers import DataError, load
+from helpers.course import edition
 from helpers.figures.widget import LiveFigure, live_figures
 from helpers.workbench import Workbench
 from helpers.workbench.form import TABS
@@ -76,6 +78,14 @@ def test_each_fault_of_a_file_has_a_button_and_the_choices_stay(tmp_path, monkey
     (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
     assert not message(bench) and bench.switches["drop_missing"].value
     assert bench.fit.coef == approx([4 / 43, 61 / 43]) and rerun(bench).coef == approx([4 / 43, 61 / 43])
+
+
+def test_a_row_with_no_cluster_is_an_incomplete_row():
+    table = pd.DataFrame({"x": X, "y": Y, "school": ["a", "a", None, "b", "c", "c"]})
+    bench = Workbench(table, response="y", predictors=["x"], clusters="school")
+    assert "1 in school" in message(bench)
+    press(bench.problem, "Drop incomplete rows")
+    assert bench.fit.coef == approx([4 / 43, 61 / 43]) and "no cluster: 1" in tab(bench, "Summary")[0].value
 
 
 def test_a_file_is_opened_by_name(tmp_path):
@@ -180,3 +190,9 @@ def test_a_large_table_is_fitted_whole_and_drawn_in_part():
 def test_centring_puts_the_intercept_at_the_mean():
     bench = Workbench(pd.DataFrame({"center": X, "y": Y}), response="y", predictors={"center": "centred"})
     assert bench.fit.coef == approx([np.mean(Y), 7 / 5])
+
+
+def test_the_html_edition_says_what_belongs_in_its_place(tmp_path):
+    cell = nbformat.v4.new_code_cell("from helpers.workbench import Workbench\nWorkbench()")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "bench.ipynb")
+    assert edition.page(edition.execute(tmp_path / "bench.ipynb")).text.count("workbench belongs here") == 1
