@@ -24,24 +24,24 @@ def years_per_doubling(adjusted):
 
 predict(
     "what-clustering-changes",
-    answer="b",
+    answer="a",
     why=r"""Clustering replaces the estimate of $\operatorname{Var}(b)$, and with it every test and interval.
     $X$ and $y$ are as they were, and so are $b$, the residuals and $R^2$.""",
     wrong={
-        "a": r"$b = (X^\top X)^{-1}X^\top y$ makes no use of the groups.",
+        "b": r"$b = (X^\top X)^{-1}X^\top y$ makes no use of the groups.",
         "c": "$R^2$ is made from $y$ and the residuals. Does either change?",
     },
     hints=["Which results needed an assumption about the errors, and which were only algebra?"],
 )
 find_mistake(
     "an-overreaching-report",
-    answer=3,
+    answer=2,
     why="""The fit compares rows with different incomes. It does not say what would follow from changing an
     income, since richer countries differ in much else, and health may raise income too. The interval is also
     for an average difference, and single countries scatter far more widely.""",
     wrong={
         1: "That is the coefficient of `year`, with what is held fixed stated.",
-        2: "That is $R^2$, and the sentence claims it only for these rows.",
+        3: "That is $R^2$, and the sentence claims it only for these rows.",
         4: "That is what clustering by country does and does not allow.",
     },
     hints=["Which sentence says what would happen if something were changed?"],
