@@ -35,13 +35,13 @@ def K_steps():
 
 find_mistake(
     "coefficient-under-interaction",
-    answer=3,
+    answer=2,
     why="""The supplement's coefficient is the gap where the interaction columns are zero, which is at the
     lowest dose only. The three gaps are −5.25, −5.93 and 0.08, and their average is −3.70. Under an
     interaction, the meaning of one category's coefficient depends on how the *other* is coded.""",
     wrong={
         1: "For juice at the lowest dose every dummy is zero, so the prediction is the intercept.",
-        2: "For juice the interaction columns are zero, so the dose's coefficient is the whole difference.",
+        3: "For juice the interaction columns are zero, so the dose's coefficient is the whole difference.",
         4: "At the highest dose, acid switches on its dummy and one interaction column. They add.",
     },
     hints=["For each claim, write down the rows of $X$ that it compares. Which columns differ?"],
@@ -49,11 +49,11 @@ find_mistake(
 
 predict(
     "unbalance-the-groups",
-    answer="b",
-    why="""Juice loses its longest cells and acid its shortest, which drags the raw means past each other.
+    answer="a",
+    why="""Juice loses its highest values and acid its lowest, which drags the raw means past each other.
     Each cell's mean still estimates the same thing, and the marginal means give each cell a third.""",
     wrong={
-        "a": "A marginal mean averages three cell means. Does a mean fall because its cell is smaller?",
+        "b": "A marginal mean averages three cell means. Does a mean fall because its cell is smaller?",
         "c": "The totals are equal, but the mix of doses is not, and dose matters more than supplement.",
     },
     hints=["What weight does the highest dose get in the raw mean for juice? And in the marginal mean?"],
@@ -69,6 +69,7 @@ def gaps_at_each_dose():
 @number(
     "three-gaps-bonferroni",
     data=gaps_at_each_dose,
+    digits=2,
     hints=[
         "The first three rows of `L` are juice and the last three acid, so `C = L[:3] - L[3:]`.",
         "`estimate(both, C).p` gives the plain p-values, and `np.minimum` caps an array.",
@@ -81,8 +82,8 @@ def gaps_at_each_dose():
     ],
 )
 def adjusted(both, L):
-    """Juice stays clearly ahead at the two lower doses. The F test of one row of $C$ is its two-sided t
-    test, so `estimate(both, L[:3] - L[3:]).p` gives the same plain p-values."""
+    """Juice stays clearly ahead at the two lower doses. The $F$ test of one row of $C$ is its two-sided
+    $t$ test, so `estimate(both, L[:3] - L[3:]).p` gives the same plain p-values."""
     plain = np.array([both.test(row).p_value for row in L[:3] - L[3:]])
     return np.minimum(3 * plain, 1)
 
