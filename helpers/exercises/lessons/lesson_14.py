@@ -33,7 +33,8 @@ def mammal_slope():
     ],
     wrong=[
         (lambda ends: ends, "That is the interval for the elasticity. Turn each end into a factor."),
-        (lambda ends: np.exp(ends), "That is the factor for a body $e$ times as heavy, not twice."),
+        (lambda ends: np.exp(ends), "That is the factor for a body 2.718 times as heavy, not twice."),
+        (lambda ends: 2 ** ends.mean(), "That is the estimate. Give both ends of its interval."),
         (lambda ends: 2 * ends, "The elasticity is a power of the 2, not a multiple of it."),
     ],
 )
@@ -46,14 +47,14 @@ def brain_factor():
 
 find_mistake(
     "mean-of-the-logs",
-    answer=3,
+    answer=4,
     why=r"""It estimates the geometric mean, which with normal errors is also the median. The mean is larger
-    by $e^{\sigma^2/2}$. Every shop is underestimated by that factor, so adding more shops does not average
-    it away.""",
+    by the factor $\exp(\sigma^2/2)$. Every shop tends to be underestimated by that factor, so adding more
+    shops does not average it away.""",
     wrong={
-        1: "That is a reasonable model, and she has checked its residuals.",
-        2: r"Her response is $\log y$, and a fitted value estimates the response's mean.",
-        4: "The expectation of a sum is always the sum of the expectations.",
+        1: "The expectation of a sum is the sum of the expectations, whatever the correlations.",
+        2: "That is a reasonable model for a positive response, and checking its residuals is wise.",
+        3: r"Her response is $\log y$, and a fitted value estimates the response's mean.",
     },
     hints=["Average the logarithms of 1 and 100, and back-transform. Is that the average of 1 and 100?"],
 )
