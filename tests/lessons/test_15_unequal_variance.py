@@ -43,7 +43,8 @@ def test_the_bootstraps(variables, ordinary):
 def test_the_local_slopes(variables):
     income, food = variables["income"], variables["y"]
     roots = [np.exp(-((np.log(income / x0) / 0.3) ** 2) / 4) for x0 in (600, 1000, 2000)]
-    assert variables["local_slopes"] == approx([np.polyfit(income, food, 1, w=root)[0] for root in roots])
+    slopes = [fit.coef[1] for fit in variables["local_fits"].values()]
+    assert slopes == approx([np.polyfit(income, food, 1, w=root)[0] for root in roots])
 
 
 def test_the_geographically_weighted_fit(variables):

@@ -8,13 +8,13 @@ from helpers.regression import ols
 
 find_mistake(
     "what-the-fan-breaks",
-    answer=3,
+    answer=2,
     why=r"""$b = \beta + (X^\top X)^{-1}X^\top\varepsilon$, and the last term has mean zero whatever the
     variances are. The noisy households do pull the slope about, but neither way on average. That is
     variance, not bias.""",
     wrong={
         1: "That is what the fan shows.",
-        2: r"The classical formula needs $\Omega = \sigma^2 I$, and the figure shows it failing.",
+        3: r"The classical formula needs $\Omega = \sigma^2 I$, and the figure shows it failing.",
         4: "A sandwich replaces only the covariance. The coefficients are still those of least squares.",
     },
     hints=[r"Which assumptions did the proof of $\operatorname{E}(b) = \beta$ use?"],
@@ -58,13 +58,13 @@ def weighted_variance(sym, W):
 
 predict(
     "four-copies",
-    answer="c",
+    answer="a",
     why="""Each slice of bread is divided by 4. HC1's meat has four times the terms, so its variance falls
     to a quarter, like the classical one. Each cluster's total is 4 times as large, so that meat grows
     16-fold and the variance is unchanged. Only clustering sees that the copies add nothing.""",
     wrong={
-        "a": "The four copies are added up before squaring. By what factor does the clustered meat grow?",
         "b": "HC1 allows unequal variances, but still takes the rows' errors to be uncorrelated.",
+        "c": "The four copies are added up before squaring. By what factor does the clustered meat grow?",
     },
     hints=[r"$X^\top X$ is multiplied by 4. What happens to each kind of meat?"],
 )
@@ -79,7 +79,11 @@ predict(
     ],
     wrong=[
         (lambda fit: fit.se[1], "The residuals stay in their own rows, so the fan is kept."),
-        (lambda fit: fit.robust("HC1").se[1], "Close, but nothing here multiplies by $n/(n - p)$."),
+        (
+            lambda fit: fit.robust("HC1").se[1],
+            "That is HC1's value, and nothing here multiplies by $n/(n - p)$. Did you round?",
+        ),
+        (0.0499, "That came from drawing rows. Here $X$ stays fixed, so a formula gives the answer."),
         (lambda fit: fit.robust("HC2").se[1], "The residuals are used as they are, with no leverage."),
         (lambda fit: fit.robust("HC3").se[1], "No row is left out, so the residuals are not enlarged."),
     ],
@@ -99,7 +103,7 @@ def with_weights(rng):
     "slope-with-any-weights",
     inputs=with_weights,
     hints=[
-        r"The equations are $X^\top WX\,b = X^\top Wy$.",
+        r"The equations are $X^\top WXa = X^\top Wy$.",
         "`w[:, None] * X` is $WX$, and `w * y` is $Wy$.",
     ],
     wrong=[
@@ -116,6 +120,6 @@ def with_weights(rng):
     ],
 )
 def weighted_slope(X, y, w):
-    """Precision weights and kernel weights go through the same equations. They differ in what we may say
+    """Inverse variances and kernel weights go through the same equations. They differ in what we may say
     afterwards about the variance."""
     return np.linalg.solve(X.T @ (w[:, None] * X), X.T @ (w * y))[1]
