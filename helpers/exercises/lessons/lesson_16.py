@@ -12,7 +12,7 @@ predict(
     why=r"""Neighbouring years have nearly the same weight in the slope, and their errors tend to have
     opposite signs, so they cancel. The trend is known *better* than the classical formula says.""",
     wrong={
-        "a": r"The classical formula leaves out the terms $a_s a_t \Omega_{st}$. What sign have the largest?",
+        "a": r"The classical formula leaves out the terms $c_j c_t \Omega_{jt}$. What sign have the largest?",
         "b": r"The covariances alternate in sign, but the one at lag 1 is the largest, and it prevails.",
     },
     hints=["Think of the average of two neighbouring errors, when one tends to be high if the other is low."],
@@ -20,29 +20,31 @@ predict(
 
 
 @derivation(
-    "variance-of-gls",
+    "ols-with-gls",
     symbols=lambda sym: {"Omega": sym.matrix("Ω", sym.n, sym.n, symmetric=True)},
     start=lambda sym, Omega: (
-        (A := sym.inv(sym.X.T @ sym.inv(Omega) @ sym.X) @ sym.X.T @ sym.inv(Omega)) @ Omega @ A.T
+        (sym.inv(sym.X.T @ sym.X) @ sym.X.T @ Omega)
+        @ (sym.inv(Omega) @ sym.X @ sym.inv(sym.X.T @ sym.inv(Omega) @ sym.X))
     ),
     hints=[
-        r"$\Omega$ is symmetric, so $A^\top = \Omega^{-1}X(X^\top\Omega^{-1}X)^{-1}$.",
-        r"Cancel $\Omega^{-1}\Omega$ in the middle. The meat is then the inverse of the bread.",
+        r"Cancel $\Omega\,\Omega^{-1}$ in the middle.",
+        r"That brings $X^\top$ next to $X$. What stands to their left? The inverse is `sym.inv`.",
     ],
     wrong=[
         (
-            lambda sym, Omega: sym.inv(sym.X.T @ Omega @ sym.X),
-            r"Two copies of $\Omega^{-1}$ meet one $\Omega$. Which is left?",
+            lambda sym, Omega: sym.inv(sym.X.T @ sym.X),
+            r"That factor cancels against $X^\top X$. It is the last one that remains.",
         ),
         (
-            lambda sym, Omega: sym.X.T @ sym.inv(Omega) @ sym.X,
-            "That is the meat. It cancels one slice of bread, and the other slice remains.",
+            lambda sym, Omega: sym.inv(sym.X.T @ Omega @ sym.X),
+            r"Nothing reaches inside the last bracket, so it keeps its $\Omega^{-1}$.",
         ),
     ],
 )
-def gls_variance(sym, Omega):
-    r"""The sandwich collapses. The result is $((PX)^\top PX)^{-1}$, the classical formula for the whitened
-    rows, which is why the standard errors of the whitened fit are the right ones."""
+def ols_with_gls(sym, Omega):
+    r"""This is the variance of GLS itself, so the difference between $b$ and GLS is uncorrelated with GLS.
+    Least squares is GLS plus unrelated noise, like any rival in the Gauss-Markov theorem: the roles of
+    lesson 07 are reversed."""
     return sym.inv(sym.X.T @ sym.inv(Omega) @ sym.X)
 
 
@@ -92,6 +94,10 @@ def tapered(e, weights):
     ],
     wrong=[
         (lambda v, L: tapered(v - v.mean(), np.ones(L)), "Those products have full weight. Taper them."),
+        (
+            lambda v, L: len(v) * tapered(v - v.mean(), 1 - np.arange(1, L + 1) / (L + 1)),
+            "There are two slices of bread, so divide the meat by $n^2$.",
+        ),
         (lambda v, L: tapered(v, 1 - np.arange(1, L + 1) / (L + 1)), "Use the residuals: subtract the mean."),
         (
             lambda v, L: tapered(v - v.mean(), (1 - np.arange(1, L + 1) / (L + 1)) / 2),
@@ -138,6 +144,10 @@ def sunspot_model():
     data=sunspot_model,
     hints=[r"Once it has settled at $\mu$, the forecast and both of its lags all equal $\mu$."],
     wrong=[
+        (
+            lambda models: (rounded := models[2].coef.round(2))[0] / (1 - rounded[1:].sum()),
+            "The method is right, but the printed coefficients are rounded. Use `models[2].coef`.",
+        ),
         (lambda models: models[2].coef[0], "That is the constant. The two lags contribute as well."),
         (
             lambda models: models[2].coef[0] / (1 - models[2].coef[1]),
@@ -146,7 +156,7 @@ def sunspot_model():
     ],
 )
 def long_run(models):
-    r"""Solve $\mu = c + \phi_1\mu + \phi_2\mu$. The result is the model's mean, and is close to the
+    r"""Solve $\mu = \phi_0 + \phi_1\mu + \phi_2\mu$. The result is the model's mean, and is close to the
     average of the years fitted."""
     constant, phi_1, phi_2 = models[2].coef
     return constant / (1 - phi_1 - phi_2)
