@@ -3,17 +3,44 @@
 import numpy as np
 
 from helpers.data import load
-from helpers.exercises import find_mistake, function, number, predict
+from helpers.exercises import derivation, find_mistake, function, number, predict
 from helpers.regression import ols
+
+
+def ridge_symbols(sym):
+    q = sym.dimension("q")
+    Z, k = sym.matrix("Z", sym.n, q), sym.scalar("k", positive=True)
+    return {"Zs": Z, "k": k, "b_k": sym.let("b_k", sym.inv(Z.T @ Z + k * sym.eye(q)) @ Z.T @ sym.y)}
+
+
+@derivation(
+    "what-ridge-leaves",
+    symbols=ridge_symbols,
+    start=lambda sym, Zs, b_k: Zs.T @ (sym.y - Zs @ b_k),
+    hints=[
+        r"Multiply out, to get $Z^\top y - Z^\top Zb_k$.",
+        r"Replace $Z^\top y$ by $Z^\top Zb_k + kb_k$.",
+    ],
+    wrong=[
+        (lambda k, b_k: -k * b_k, r"Check the sign: $Z^\top y$ is $Z^\top Zb_k$ *plus* $kb_k$."),
+        (lambda b_k: b_k, "At $k = 0$ the result must vanish, as it does for least squares."),
+    ],
+)
+def left_in_residuals(k, b_k):
+    """At $k = 0$ these are the normal equations. Otherwise each column keeps a product with the residuals, of
+    the same sign as its coefficient. A larger coefficient would fit better, and ridge stops where that gain
+    just balances the rise in the penalty."""
+    return k * b_k
+
 
 predict(
     "path-of-a-coefficient",
-    answer="b",
+    answer="a",
     why=r"""For large $k$, the matrix $Z^\top Z + kI$ is nearly $kI$, so $b_k$ is nearly $Z^\top y/k$. Each
     coefficient ends with the sign of its own correlation with $y$. The *vector* gets steadily shorter, but a
     single entry need not.""",
     wrong={
-        "a": r"That happens with uncorrelated columns. What is $b_k$ when $kI$ swamps $Z^\top Z$?",
+        "b": r"That happens with uncorrelated columns. What is $b_k$ when $kI$ swamps $Z^\top Z$?",
         "c": "A squared penalty has no slope at zero, so nothing holds a coefficient there.",
     },
     hints=[r"When $k$ is huge, $(Z^\top Z + kI)^{-1}$ is close to $I/k$. What signs has $Z^\top y$?"],
@@ -42,6 +69,10 @@ def total_of(factor):
             total_of(lambda d, k: d / (d + k)),
             "It is the *squared* singular values that are compared with $k$.",
         ),
+        (
+            total_of(lambda d, k: d**2 / (d**2 + k) + 1 / len(d)),
+            "That counts the intercept too. We want the slopes alone.",
+        ),
         (total_of(lambda d, k: k / (d**2 + k)), "That adds up what ridge removes. We want what it keeps."),
         (total_of(lambda d, k: d**2 / (d**2 + k**2)), "The singular values are squared, but $k$ is not."),
     ],
@@ -59,7 +90,7 @@ find_mistake(
     why="""The theorem is about linear *unbiased* estimators. Ridge is biased, so it is not in that contest.
     The estimator that always says zero is linear too, and has no variance at all.""",
     wrong={
-        1: r"It is a fixed matrix, $GZ^\top$, times $y$.",
+        1: r"It is a fixed matrix, $G_kZ^\top$, times $y$.",
         2: "Least squares has the lowest RSS of any coefficients, so that is true.",
         4: "That is false, but it would follow from the step before it.",
     },
