@@ -3,31 +3,64 @@
 import numpy as np
 
 from helpers.data import load
-from helpers.exercises import find_mistake, function, number, predict, random_regression
+from helpers.exercises import derivation, find_mistake, function, number, predict, random_regression
 from helpers.regression import ols
 
 find_mistake(
     "posterior-spread",
-    answer=3,
+    answer=4,
     why=r"""The standard error is the *scale* of the $t$ distribution. A $t$ variable on $\nu$ degrees of
     freedom has standard deviation $\sqrt{\nu/(\nu - 2)}$, so the posterior's is about 6% larger here.
     Compare `betas[1].std()` with `fit.se[1]`.""",
     wrong={
         1: "There are 21 days and two coefficients, so that is right.",
         2: "The distribution is symmetric about $b_1$.",
-        4: "With this prior and a positive $b_1$, both are the area in one tail beyond the $t$ ratio.",
+        3: "With this prior and a positive $b_1$, both are the area in one tail beyond the $t$ ratio.",
     },
     hints=["Does a $t$ distribution have a standard deviation of 1?"],
 )
 
+
+def prior_symbols(sym):
+    R = sym.matrix("R", sym.p, sym.p)
+    return {"firmness": sym.let("K", R.T @ R), "guess": sym.vector("m_0", sym.p)}
+
+
+@derivation(
+    "change-of-mind",
+    symbols=prior_symbols,
+    start=lambda sym, firmness, guess: (
+        sym.inv(sym.X.T @ sym.X + firmness) @ (sym.X.T @ sym.y + firmness @ guess) - guess
+    ),
+    hints=[
+        r"Write $m_0$ as $(X^\top X + K)^{-1}(X^\top X + K)\,m_0$, so that both terms start alike.",
+        r"In the difference, $Km_0$ cancels. Then take $X^\top$ out of what is left.",
+    ],
+    wrong=[
+        (
+            lambda sym, guess: sym.inv(sym.X.T @ sym.X) @ sym.X.T @ (sym.y - sym.X @ guess),
+            "That is $b - m_0$, the whole way to least squares. Her prior holds her back.",
+        ),
+        (
+            lambda sym, firmness, guess: sym.inv(firmness) @ sym.X.T @ (sym.y - sym.X @ guess),
+            r"The inverse is that of the posterior's precision matrix, $X^\top X + K$.",
+        ),
+    ],
+)
+def change_of_mind(sym, firmness, guess):
+    """She regresses the misses of her guess on $X$, with $K$ in the place of ridge's $kI$. If her guess fits
+    the data exactly she does not move, and as $K$ grows large she hardly moves whatever they say."""
+    return sym.inv(sym.X.T @ sym.X + firmness) @ sym.X.T @ (sym.y - sym.X @ guess)
+
+
 predict(
     "coverage-of-a-credible-interval",
-    answer="b",
+    answer="c",
     why="""In every sample her interval is pulled toward her guess, and so away from this truth. Its 95% is a
     statement about her uncertainty, and no promise about one fixed slope that she thought very unlikely.""",
     wrong={
-        "a": "That is what a *confidence* interval means. Where is hers centred, on average?",
-        "c": "Extra information helps if it is right. Her extra rows say that the slope is 0.6.",
+        "b": "That is what a *confidence* interval means. Where is hers centred, on average?",
+        "a": "Extra information helps if it is right. Her extra rows say that the slope is 0.6.",
     },
     hints=["The posterior mean is a weighted average of $b$ and $m_0$. Is it unbiased?"],
 )
@@ -103,12 +136,12 @@ def below_72(betas):
 
 predict(
     "one-coefficient-at-a-time",
-    answer="b",
+    answer="a",
     why="""Measured from zero, the intercept lies far outside the data, and its posterior correlation with the
     slope is close to −1. Either coefficient can then move only a little while the other is held still, as
     with the two sliders in lesson 03, and the chain creeps along the valley.""",
     wrong={
-        "a": "The mean air flow is close to 60, so here the two coefficients are nearly uncorrelated.",
+        "b": "The mean air flow is close to 60, so here the two coefficients are nearly uncorrelated.",
         "c": "The chain ends up with the same lines, but its steps run along the axes, and the axes differ.",
     },
     hints=["Picture the posterior's ellipse in each case. The sampler can step only across or up and down."],
