@@ -129,6 +129,10 @@ def side_r2(X):
     ],
     wrong=[
         (lambda X: side_r2(X), "Those are the $R_j^2$. The VIF is $1/(1 - R_j^2)$."),
+        (
+            lambda X: np.diag(np.linalg.inv(X[:, 1:].T @ X[:, 1:])) * np.sum(X[:, 1:] ** 2, axis=0),
+            "Keep the constant among the other columns in each side regression.",
+        ),
         (lambda X: 1 - side_r2(X), "Those are the shares left over. The VIF is the reciprocal."),
         (
             lambda X: np.diag(np.linalg.inv(X.T @ X))[1:],
@@ -137,8 +141,8 @@ def side_r2(X):
     ],
 )
 def vifs(X):
-    """One side regression for each predictor, with the constant kept among the others. There is a shortcut:
-    the VIFs are the diagonal of the inverse of the predictors' correlation matrix. For the cement,
+    """One side regression for each predictor, with the constant kept among the others. Lesson 09 gives a
+    shortcut: the VIFs are the diagonal of the inverse of the predictors' correlation matrix. For the cement,
     `vifs(mix.X)` shows that all four are large."""
     r2 = [ols(np.delete(X, j, axis=1), X[:, j]).r2 for j in range(1, X.shape[1])]
     return 1 / (1 - np.array(r2))
@@ -146,14 +150,15 @@ def vifs(X):
 
 find_mistake(
     "drop-them-all",
-    answer=3,
+    answer=4,
     why="""Each $t$ test asks about one ingredient *with the other three kept*, and any three can stand in
     for the fourth. Once one is dropped, the tests of the others change. Dropping all four is the hypothesis
     of the overall $F$ test, which rejects it decisively.""",
     wrong={
         1: "That is what the summary shows: the smallest p-value is about 0.07.",
         2: "That is just what a $t$ test says: $t^2$ is the $F$ for dropping that one column.",
-        4: "This is false, but it would follow from step 3. The slip comes earlier.",
+        3: "An interval includes zero exactly when the p-value is above 5%, and the summary agrees.",
+        5: "This is false, but it would follow from step 4. The slip comes earlier.",
     },
     hints=["Which number in the summary tests all four at once?"],
 )
