@@ -29,6 +29,7 @@ find_mistake(
     wrong=[
         (lambda sym: sym.sigma**2 * sym.I, r"That is $\operatorname{Var}(y)$. The residuals are $My$."),
         (lambda sym: sym.M, r"$\operatorname{Var}(y)$ is $\sigma^2 I$, so a factor is missing."),
+        (lambda sym: 0 * sym.M, r"That is the covariance with $\hat y$. But $y = \hat y + e$ contains $e$."),
         (lambda sym: sym.sigma**2 * sym.H, r"That is $\operatorname{Cov}(\hat y, y)$."),
     ],
 )
@@ -77,12 +78,12 @@ def studentized(X, y):
 
 predict(
     "where-it-pulls",
-    answer="c",
-    why="""Cook's distance multiplies a measure of the residual by a measure of leverage, and only the third
+    answer="a",
+    why="""Cook's distance multiplies a measure of the residual by a measure of leverage, and only the first
     place has both.""",
     wrong={
-        "a": "That gives the largest residual. But leverage is at its least at the mean of $x$.",
         "b": "That has high leverage. But what is its residual, and what would leaving it out change?",
+        "c": "That gives the largest residual. But leverage is at its least at the mean of $x$.",
     },
     hints=["Look at the two factors in $D_i$. Is either of them small?"],
 )
