@@ -66,26 +66,27 @@ def hat_from_qr(Q):
 
 predict(
     "digits-at-risk",
-    answer="b",
+    answer="d",
     why=r"""QR solves a system whose condition number is $10^6$, and loses about 6 digits. Cholesky solves
     one in $X^\top X$, whose condition number is $10^{12}$, and loses about 12.""",
     wrong={
-        "a": r"Cholesky works on $X^\top X$. What is the condition number of that?",
-        "c": r"QR avoids squaring $\kappa$, but $R$ is as ill-conditioned as $X$ is.",
+        "a": r"QR avoids squaring $\kappa$, but $R$ is as ill-conditioned as $X$ is.",
+        "b": r"Cholesky works on $X^\top X$. What is the condition number of that?",
+        "c": r"QR never forms $X^\top X$. What is the condition number of $R$?",
     },
     hints=["For each method, which matrix is in the system that it solves?"],
 )
 
 find_mistake(
     "more-columns-than-rows",
-    answer=3,
+    answer=2,
     why="""There are too *few* constraints: 40 equations for thousands of unknowns. The normal equations
     always have a solution, since $y$ always has a projection, and here they have infinitely many. With
     independent rows every one of them fits perfectly, so a perfect fit is no evidence for the model.""",
     wrong={
         1: "The rank cannot exceed the number of rows, so the columns are dependent. This step is sound.",
-        2: "The formula does need the inverse. Does least squares?",
-        4: "This is false, but the slip comes earlier. Count the equations and the unknowns.",
+        3: "This is false, but the slip comes earlier. Count the equations and the unknowns.",
+        4: "This is false, but the slip comes earlier. The formula needs an inverse. Does least squares?",
     },
     hints=["How many vectors fitted Longley's first five years?"],
 )
