@@ -75,14 +75,14 @@ class Derivation(Worked):
             return f"That is equal to it, but the {min(pending)} is still to be worked out."
         unwanted = self.as_answer(self.without)
         # Being short shows that a simplification is finished. Other rewritings are known by their form.
-        if len(_symbols(end)) >= len(_symbols(start)):
-            if unwanted is None:
-                unwanted = [s for s in _symbols(answer) if s not in _symbols(end) and s.op != "identity"]
-            if _brackets(answer) > _brackets(end):
-                return "That is equal to it. Now multiply out the brackets."
+        by_form = len(_symbols(end)) >= len(_symbols(start))
+        if by_form and unwanted is None:
+            unwanted = [s for s in _symbols(answer) if s not in _symbols(end) and s.op != "identity"]
         for symbol in unwanted or []:
             if set(_symbols(symbol)) & set(_symbols(answer)):
                 return f"That is equal to it. Now write it without ${self.names['sym'].latex(symbol)}$."
+        if by_form and _brackets(answer) > _brackets(end):
+            return "That is equal to it. Now multiply out the brackets."
         if len(_symbols(answer)) > len(_symbols(end)) + self.slack:
             return "That is equal to it, but can be made shorter."
         return ""

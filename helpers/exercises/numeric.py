@@ -100,6 +100,11 @@ class Function(Numeric):
         return None
 
 
+def _is_rounding_of(answer: Any, expected: Any) -> bool:
+    scalars = isinstance(answer, int | float) and isinstance(expected, float)
+    return scalars and any(answer == float(f"{expected:.{digits}g}") for digits in range(2, FULL_PRECISION))
+
+
 def _outside_data(answer: Code) -> str:
     names = ", ".join(f"`{name}`" for name in notebook_data(answer))
     return names and f"\n\nYour function takes {names} from the notebook. It should use only its arguments."
@@ -136,9 +141,12 @@ class Number(Numeric):
         digits = self.digits_needed(expected)
         if agree(answer, expected, digits, self.atol):
             return Feedback(CORRECT)
+        close = f"Close. Give at least {digits} significant digits, and round only at the end."
+        if _is_rounding_of(answer, expected):  # whatever slip would round to the same figure
+            return Feedback(NOT_YET, close)
         diagnosis = self.diagnose([answer], [self.values], digits)
         if not diagnosis and agree(answer, expected, min(2, digits - 1), self.atol):
-            diagnosis = f"Close. Give at least {digits} significant digits, and round only at the end."
+            diagnosis = close
         return Feedback(NOT_YET, diagnosis or _mismatch(answer, expected))
 
 

@@ -222,3 +222,13 @@ def test_a_rounded_value_agrees_and_one_two_units_away_does_not(mantissa, expone
     value = (mantissa + 1e-3 * np.pi) * 10.0**exponent
     assert agree(float(f"{value:.{digits}g}"), value, digits)
     assert not agree(value * (1 + 2 * 10.0 ** (1 - digits)), value, digits)
+
+
+def test_a_right_answer_with_too_few_digits_is_not_taken_for_a_slip():
+    @number("near-a-slip", wrong=[(-1.5001, "A slip.")])
+    def value():
+        """Exact."""
+        return -1.483
+
+    assert "significant digits" in check("near-a-slip", -1.5).message
+    assert "A slip" in check("near-a-slip", -1.5001).message
