@@ -133,12 +133,16 @@ def compare(*fits: Fit, **named: Fit) -> Comparison:
     keys = sorted(
         dict.fromkeys(key for cells in columns.values() for key in cells), key=lambda key: not key[1]
     )
-    grid = [["", *(f"{label} {fit.response}" for label, fit in models.items())]]
+    responses = {fit.response for fit in models.values()}
+    grid = [
+        ["", *(f"{label}: {fit.response}" if len(responses) > 1 else label for label, fit in models.items())]
+    ]
     for name, part in keys:
         shape = "({})" if part == "se" else "{}"
         shown = (shape.format(_number(c[name, part])) if (name, part) in c else "" for c in columns.values())
         grid.append(["" if part == "se" else name, *shown])
-    page: Page = ["Estimates, with standard errors in brackets", grid]
+    subject = f" for {min(responses)}" if len(responses) == 1 else ""
+    page: Page = [f"Estimates{subject}, with standard errors in brackets", grid]
     page += [f"{', '.join(labels)}: {note}" for note, labels in notes.items()]
     if len({frozenset(fit.rows) for fit in models.values()}) > 1:
         page.append("The fits use different rows, so their s and R² cannot be compared.")

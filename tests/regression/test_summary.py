@@ -50,6 +50,8 @@ def test_compare_lines_up_terms_by_name():
     assert ["g[T.b]", "", "-2.3333"] in cells(both)
     assert np.asarray(both).shape == (10, 2)
     assert "long: HC3" in repr(both)
+    assert ["", "short", "long"] in cells(both)
+    assert ["", "(1): y", "(2): x"] in cells(compare(ols("y ~ x", table()), ols("x ~ y", table())))
 
 
 def test_compare_keeps_unlike_things_apart():
