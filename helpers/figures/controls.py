@@ -68,7 +68,9 @@ class slider(Control):
         self.low, self.high = low, high
         self.whole = not log and all(isinstance(v, Integral) for v in (low, high, step or 1))
         first, span = (math.log10(low), math.log10(high / low)) if log else (low, high - low)
-        step = step or (1 if self.whole else _round_step(span / DEFAULT_STEPS))
+        step = step or (
+            1 if self.whole else span / DEFAULT_STEPS if log else _round_step(span / DEFAULT_STEPS)
+        )
         step *= math.ceil(span / step / MAX_STEPS)
         grid = first + step * np.arange(math.floor(span / step + 1e-9) + 1)
         if log:

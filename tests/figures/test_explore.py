@@ -36,6 +36,11 @@ def test_slider_stops_are_the_decimals_that_they_show(first, count, step, places
     assert slider.stops == exact == [float(t.replace("−", "-").replace(",", "")) for t in slider.texts]
 
 
+def test_a_log_slider_reaches_both_ends():
+    stops = controls.slider(20, 10_000, log=True).stops
+    assert (stops[0], stops[30], stops[-1]) == (20, 447, 10_000)  # The middle is √200,000.
+
+
 def test_a_huge_range_gets_a_wider_step():
     assert controls.slider(0, 10**9).stops == list(range(0, 10**9 + 1, 10**6))
 
