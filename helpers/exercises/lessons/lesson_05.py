@@ -28,6 +28,7 @@ predict(
     ],
     wrong=[
         (lambda sym: sym.sigma**2 * sym.I, "That is the variance of $y$. The rule puts an $H$ on each side."),
+        (lambda sym: sym.H, r"That would be right if $\sigma$ were 1. Where has $\sigma^2$ gone?"),
         (lambda sym: sym.sigma * sym.H, r"The variance of each error is $\sigma^2$, not $\sigma$."),
         (lambda sym: sym.sigma**2 * sym.H @ sym.H.T, r"True, and it goes further: what is $HH^\top$?"),
     ],
@@ -75,6 +76,10 @@ find_mistake(
         (
             lambda X, y: ols(X, y).se * ols(X, y).sigma,
             "The factor $s^2$ belongs inside the square root.",
+        ),
+        (
+            lambda X, y: ols(X, y).se * np.sqrt(ols(X, y).df_resid / (len(y) - 3)),
+            "The daughters had $p = 3$, but other designs do not. Take $p$ from `X.shape`.",
         ),
         (lambda X, y: ols(X, y).cov, "That is the covariance matrix. Take the square roots of its diagonal."),
     ],
