@@ -82,7 +82,10 @@ def first_analyst():
         "Scale the RSS down in that proportion. The TSS does not change.",
     ],
     wrong=[
-        (lambda rss, tss, n: 1 - rss * (n - 8) / n / tss, "The residuals have $n - p$ dimensions, not $n$."),
+        (
+            lambda rss, tss, n: 1 - rss * (n - 8) / n / tss,
+            "Give three decimal places, and remember that the residuals have $n - p$ dimensions, not $n$.",
+        ),
         (
             lambda rss, tss, n, p: 1 - rss * 8 / (n - p) / tss,
             "That uses the part of the RSS that is taken. $R^2$ needs the part that is left.",
