@@ -4,17 +4,17 @@ import numpy as np
 from scipy import special
 
 from helpers.data import load
-from helpers.exercises import find_mistake, function, number, predict
+from helpers.exercises import derivation, find_mistake, function, number, predict
 from helpers.regression import ols
 
 predict(
     "the-best-gap",
-    answer="b",
+    answer="a",
     why="""The slope is a difference of two mean distances over a difference of two mean speeds. Dropping the
     middle cars lengthens the divisor by more than it unsteadies the means, but only up to a point.""",
     wrong={
-        "a": "A car near the mean speed gets as much weight as an extreme one, and pulls the marks together.",
-        "c": "The marks are then far apart, but each rests on a handful of noisy stops.",
+        "b": "The marks are then far apart, but each rests on a handful of noisy stops.",
+        "c": "A car near the mean speed gets as much weight as an extreme one, and pulls the marks together.",
     },
     hints=["A line is steadiest when it is held at two points that are far apart and are each held firmly."],
 )
@@ -30,9 +30,35 @@ find_mistake(
         1: "Linearity and full rank are all that unbiasedness needs.",
         2: "That is the Gauss-Markov theorem, with its conditions stated.",
         3: "The proof used only means and variances. Where would normality have come in?",
+        5: "This is wrong too, but it only puts the step before into other words.",
     },
     hints=["Which estimators were allowed into the contest?"],
 )
+
+
+@derivation(
+    "rival-and-least-squares",
+    symbols=lambda sym: {"D": sym.matrix("D", sym.p, sym.n)},
+    start=lambda sym, D: sym.Cov(sym.b + D @ sym.y, sym.b),
+    given=lambda sym, D: [(D @ sym.X, 0)],
+    hints=[
+        r"Write $b = By$, with $B = (X^\top X)^{-1}X^\top$. Then the rival is $Ay$, with $A = B + D$.",
+        r"Multiply out $\sigma^2 AB^\top$. One of its two terms holds $DX$.",
+    ],
+    wrong=[
+        (lambda: 0, "That is the covariance of $Dy$ with $b$. The rival holds $b$ itself as well."),
+        (
+            lambda sym, D: sym.sigma**2 * (sym.inv(sym.X.T @ sym.X) + D @ D.T),
+            "That is the rival's covariance with itself. Here $D$ stands on one side only.",
+        ),
+        (lambda sym: sym.inv(sym.X.T @ sym.X), r"The rule has $\operatorname{Var}(y) = \sigma^2 I$ in it."),
+    ],
+)
+def with_rival(sym):
+    r"""The two terms are $\sigma^2(X^\top X)^{-1}$ from $b$, and $\sigma^2 DX(X^\top X)^{-1} = 0$ from $Dy$.
+    So the rival's addition is uncorrelated with $b$. Every linear unbiased rival is least squares plus
+    unrelated noise, and even an average of the two cannot beat least squares alone."""
+    return sym.sigma**2 * sym.inv(sym.X.T @ sym.X)
 
 
 @number(
@@ -49,6 +75,10 @@ find_mistake(
         (
             lambda: special.chdtr(50, 0.81 * 50),
             "Two coefficients were fitted, leaving 48 degrees of freedom.",
+        ),
+        (
+            lambda: special.chdtr(49, 0.81 * 49),
+            "The slope costs a degree of freedom as well as the intercept, so 48 are left.",
         ),
         (lambda: special.chdtrc(48, 0.81 * 48), "That is the chance that $s$ is above nine tenths."),
     ],
@@ -125,16 +155,3 @@ def physics_aic(speed, y):
     think of."""
     physics = ols(np.column_stack([speed, speed**2]), y)
     return -2 * physics.loglik + 2 * 3
-
-
-predict(
-    "what-survives-the-fan",
-    answer="b",
-    why=r"""$b - \beta = (X^\top X)^{-1}X^\top\varepsilon$ has mean zero whenever the errors do, given $X$.
-    Their variances play no part in that.""",
-    wrong={
-        "a": r"The proof needed equal variances. A rival could now give the steadier stops more weight.",
-        "c": "More data makes $s^2$ settle down, but it is being put into the wrong formula.",
-    },
-    hints=[r"Which of the three can be proved without knowing $\operatorname{Var}(\varepsilon)$?"],
-)
