@@ -4,21 +4,21 @@ import numpy as np
 from scipy import special
 
 from helpers.data import load
-from helpers.exercises import find_mistake, function, number, predict, random_regression
+from helpers.exercises import derivation, find_mistake, function, number, predict, random_regression
 from helpers.regression import ols
 
 find_mistake(
     "what-a-p-value-says",
-    answer=4,
+    answer=3,
     why=r"""The p-value was computed by *supposing* that $\beta_0 = 0$, so it cannot also be the probability
     of that supposition. It is a probability about samples. Our interval holds zero, but it holds −14 too. A
     probability for $\beta_0$ itself needs a prior distribution, as in lesson 18.""",
     wrong={
-        1: "That is lesson 07's result. The estimate is normal, and only the ratio is $t$.",
-        2: "There are 45 rows and 3 coefficients, and the ratio is the one that we derived.",
-        3: "That is the definition of the p-value, with both tails counted.",
+        1: "There are 45 rows and 3 coefficients. The estimate is normal, and this ratio is $t$.",
+        2: "That is the definition of the p-value, with both tails counted.",
+        4: "This is wrong too, but it only turns the step before into odds.",
     },
-    hints=["In step 3, what is random, and what has been assumed?"],
+    hints=["In working out the 0.16, what was random, and what was assumed?"],
 )
 
 
@@ -45,6 +45,44 @@ def sum_se(fit):
     The data say clearly what the two predictors go with together, and less clearly how to divide it."""
     both = np.array([0, 1, 1])
     return np.sqrt(both @ fit.cov @ both)
+
+
+def hypothesis_symbols(sym):
+    q = sym.dimension("q")
+    C, d = sym.matrix("C", q, sym.p), sym.vector("d", q)
+    return {
+        "q": q,
+        "u": sym.let("u", C @ sym.b - d),
+        "W": sym.let("W", C @ sym.inv(sym.X.T @ sym.X) @ C.T),
+        "delta": sym.let("δ", C @ sym.beta - d),
+    }
+
+
+@derivation(
+    "top-of-f-on-average",
+    symbols=hypothesis_symbols,
+    start=lambda sym, u, W: sym.E(u.T @ sym.inv(W) @ u),
+    hints=[
+        r"Write $u = \delta + v$, where $v$ has mean zero, and multiply out. The cross terms average 0.",
+        r"$\operatorname{E}(v^\top W^{-1}v)$ is the trace of $W^{-1}\operatorname{Var}(v)$. How big is $W$?",
+    ],
+    wrong=[
+        (lambda sym, q: q * sym.sigma**2, r"That is right when the hypothesis is true, and $\delta = 0$."),
+        (
+            lambda sym, W, delta: delta.T @ sym.inv(W) @ delta,
+            "That puts $u$ at its mean. Its noise adds to the square as well.",
+        ),
+        (
+            lambda sym, W, delta: delta.T @ sym.inv(W) @ delta + sym.sigma**2,
+            r"$W^{-1}W$ is an identity matrix, and its trace is its number of rows.",
+        ),
+    ],
+)
+def expected_top(sym, q, W, delta):
+    r"""The noise gives $\sigma^2\operatorname{tr}(W^{-1}W) = q\sigma^2$, and the signal adds a term that is
+    positive unless $\delta = 0$. Meanwhile $qs^2$ averages $q\sigma^2$ in any case. So a hypothesis that is
+    wrong in any direction pushes $F$ the same way, upward."""
+    return delta.T @ sym.inv(W) @ delta + q * sym.sigma**2
 
 
 def rise(X_full, X_reduced, y):
@@ -93,12 +131,12 @@ def nested_f(X_full, X_reduced, y):
 
 predict(
     "order-of-entry",
-    answer="b",
+    answer="c",
     why="""Entering first, education is credited with all that it can account for alone. That includes most
     of what income was credited with, since the two are strongly correlated.""",
     wrong={
         "a": "The final plane, and so ESS, is the same. But the first step is now a different regression.",
-        "c": "Income was a competitor here: it had already taken the variation that the two share.",
+        "b": "Income was a competitor here: it had already taken the variation that the two share.",
     },
     hints=["The first row is the ESS of a regression on that predictor alone."],
 )
@@ -118,6 +156,10 @@ def unusual_leverage(fit):
             "That is for one occupation. The mean has no error of its own, so leave out the 1.",
         ),
         (
+            lambda fit: 1.96 * fit.sigma * np.sqrt(unusual_leverage(fit)),
+            r"1.96 would do if we knew $\sigma$. With $s$ in its place, use $t^*$.",
+        ),
+        (
             lambda fit: fit.sigma * np.sqrt(unusual_leverage(fit)),
             "That is the standard error. Multiply it by $t^*$.",
         ),
@@ -129,7 +171,7 @@ def unusual_leverage(fit):
 )
 def half_width(fit, t_star):
     """It is over twice as wide as before. The data hold incomes this low and educations this high, but never
-    together, and $h_0$ notices. Even this interval trusts the plane to continue where no occupation tests
-    it."""
+    together, and $h_0$ notices. Even this interval trusts the plane to continue where only the minister
+    comes near to testing it."""
     row = np.array([1, 10, 90])
     return t_star * fit.sigma * np.sqrt(row @ fit.xtx_inv @ row)
