@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.data import load
-from helpers.exercises import find_mistake, function, number, predict, random_regression
+from helpers.exercises import derivation, find_mistake, function, number, predict, random_regression
 from helpers.regression import ols
 
 
@@ -39,18 +39,56 @@ def new_slope(b):
 
 find_mistake(
     "weights-as-importance",
-    answer=4,
-    why="""A beta weight depends on the spreads in this sample and on which other predictors are in the
-    model. With strongly correlated predictors it also has a large standard error, and describes a comparison
-    that the data hardly contain: one predictor moving a whole standard deviation while the other stays
-    put.""",
+    answer=2,
+    why="""A beta weight is free of units, but it depends on the spreads in this sample and on which other
+    predictors are in the model. Strong correlation also inflates its standard error, and makes it describe
+    a comparison that the data hardly contain: one predictor moving a whole standard deviation while the
+    other stays put.""",
     wrong={
         1: "A change of units alters a column and its standard deviation alike, so its standard scores stay.",
-        2: "That is what a beta weight means.",
-        3: "Rescaling multiplies a coefficient and its reported standard error by the same factor.",
+        3: "This is false, since a beta weight is a slope times a spread. But it trusts an earlier step.",
+        4: "This is false, since other predictors can change every weight. But it trusts an earlier step.",
     },
     hints=["In the figure, what happened to the weights when you changed only $r_{12}$?"],
 )
+
+
+def table_symbols(sym):
+    k = sym.dimension("k")
+    return {
+        "D_": sym.matrix("D", k, k, diagonal=True),
+        "R_": sym.matrix("R_xx", k, k, symmetric=True),
+        "r_": sym.vector("r", k),
+        "s_y": sym.scalar("s_y", positive=True),
+    }
+
+
+@derivation(
+    "slopes-from-the-table",
+    symbols=table_symbols,
+    start=lambda sym, D_, R_, r_, s_y: sym.inv((sym.n - 1) * D_ @ R_ @ D_) @ ((sym.n - 1) * s_y * D_ @ r_),
+    hints=[
+        "The two factors $n - 1$ cancel. The three matrices inside the inverse are square.",
+        "An inverse reverses a product, and then a $D^{-1}$ meets a $D$.",
+    ],
+    wrong=[
+        (lambda sym, R_, r_: sym.inv(R_) @ r_, "Those are the beta weights. The raw slopes have units."),
+        (lambda sym, D_, R_, r_: sym.inv(D_) @ sym.inv(R_) @ r_, "The scalar $s_y$ does not cancel."),
+        (
+            lambda sym, D_, R_, r_, s_y: s_y * sym.inv(R_) @ sym.inv(D_) @ r_,
+            "Factors may not change places. Which $D^{-1}$ stands next to the $D$?",
+        ),
+        (
+            lambda sym, D_, R_, r_, s_y: s_y * D_ @ sym.inv(R_) @ r_,
+            "All three factors are inverted, and only one $D^{-1}$ cancels.",
+        ),
+    ],
+)
+def raw_slopes(sym, D_, R_, r_, s_y):
+    r"""The inverse is $D^{-1}R_{xx}^{-1}D^{-1}/(n - 1)$, so $b_s = s_yD^{-1}R_{xx}^{-1}r = s_yD^{-1}b^*$.
+    Entry by entry, that is $b_j = b_j^* s_y/s_j$. The slopes do not need $n$, though their standard errors
+    do."""
+    return s_y * sym.inv(D_) @ sym.inv(R_) @ r_
 
 
 def published_table(rng):
@@ -122,12 +160,12 @@ def catholic_slope(proper, sds):
 
 predict(
     "beta-or-beta-weight",
-    answer="c",
+    answer="b",
     why="""With one predictor the standardized slope is the correlation, which is below 1 unless every point
     lies on the line. The raw slope is above 1 because construction swings more widely than the market.""",
     wrong={
         "a": "Each return is divided by its own standard deviation, and the two are not equal.",
-        "b": "Equal spreads give a slope of 1 only if the points lie exactly on a rising line.",
+        "c": "Equal spreads give a slope of 1 only if the points lie exactly on a rising line.",
     },
     hints=["What is $R_{xx}$ when there is one predictor?"],
 )
