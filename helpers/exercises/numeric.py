@@ -67,7 +67,10 @@ class Function(Numeric):
                 NOT_YET, f"Hand in the function {usage} itself: its name, with no brackets after it."
             )
         rng = np.random.default_rng(seed)
-        inputs = [self.inputs(rng) for _ in range(TRIALS)]
+        first, *others = (self.inputs(rng) for _ in range(4 * TRIALS))
+        # Matrices of another width come next, so that a typed-in p cannot pass by luck.
+        others.sort(key=lambda values: _widths(values) == _widths(first))
+        inputs = [first, *others[: TRIALS - 1]]
         calls = [call(answer, {name: values[name] for name in parameters}) for values in inputs]
         for values, outcome in zip(inputs, calls, strict=True):
             if (silent := self.without_result(answer, outcome, usage)) is not None:
@@ -98,6 +101,10 @@ class Function(Numeric):
         if is_blank(outcome.result):
             return self.not_attempted("Make the function `return` its result")
         return None
+
+
+def _widths(values: dict[str, Any]) -> list[int]:
+    return [value.shape[1] for value in values.values() if getattr(value, "ndim", 0) == 2]
 
 
 def _is_rounding_of(answer: Any, expected: Any) -> bool:

@@ -63,7 +63,8 @@ class Plot:
         """A copy with other options.
 
         title, caption, xlabel, ylabel, zlabel: text.  xlim, ylim, zlim: (low, high).
-        xticks, yticks, zticks: names for 0, 1, 2... or {position: name}.  xlog, ylog, equal: True.
+        xticks, yticks, zticks: positions, or names for 0, 1, 2..., or {position: name}.
+        xlog, ylog, equal: True.
         view: (azimuth, elevation) in degrees.  width: the panel's share of its row, 1 by default.
         """
         if unknown := options.keys() - OPTIONS:
@@ -112,8 +113,9 @@ def _plain(name: str, value: Any) -> Any:
     if value is None:
         return None
     if name.endswith("ticks"):
-        pairs = value.items() if isinstance(value, Mapping) else enumerate(value)
-        return tuple((float(position), str(text)) for position, text in pairs)
+        if not isinstance(value, Mapping):
+            value = {i if isinstance(tick, str) else tick: tick for i, tick in enumerate(value)}
+        return tuple((float(position), str(text)) for position, text in value.items())
     if name.endswith("lim") or name == "view":
         first, second = map(float, value)
         if not np.isfinite(first - second) or (first == second and name != "view"):

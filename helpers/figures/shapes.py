@@ -97,7 +97,7 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, **style: Any) -> Plot
 
 def bars(heights: ArrayLike, names: Any = None, *, alpha: float = 0.6, **style: Any) -> Plot:
     """One bar at each of 0, 1, 2..., with `names` on the axis."""
-    heights = np.asarray(heights, float)
+    heights, names = np.asarray(heights, float), names if names is None else map(str, names)
     x = np.arange(len(heights)) + np.c_[[-0.38, -0.38, 0.38, 0.38]]
     return polygon(x, np.c_[[0, 1, 1, 0]] * heights, alpha=alpha, **style).set(xticks=names)
 

@@ -45,7 +45,7 @@ def text(term: Term) -> str:
 def latex_name(name: str) -> str:
     """X_1, X₁, β̂, beta_hat, b_ridge and RSS as mathematics. Any other name is set as text."""
     name = re.sub(r"\\(hat|bar|tilde)[{ ]?\\?([A-Za-z]+)", r"\2\1", name)
-    name = re.sub(r"[\\{}]", "", name)
+    name = re.sub(r"[\\{}]", "", name).replace("ℓ", "ell")
     name = re.sub("[₀-₉ₐ-ₜᵢⱼ]+", r"_\g<0>", re.sub("[²³*]", r"^\g<0>", name))
     name = re.sub("[\u0302-\u0304]", lambda mark: ACCENTS[mark[0]], unicodedata.normalize("NFKD", name))
     name = re.sub("_(hat|bar|tilde)", r"\1", name)

@@ -40,3 +40,11 @@ def test_tick_labels_say_where_their_ticks_are(power, width, offset):
     assert len(axis["ticks"]) >= 2
     for at, text in axis["ticks"]:
         assert float(text.replace("−", "-").replace(",", "")) == pytest.approx(at, abs=1e-6 * span, rel=0)
+
+
+def test_ticks_given_as_numbers_stand_at_those_numbers():
+    plot = plots.points([-1, 1], [0, 1]).set(xticks=[-1, 1], yticks=["low", "high"])
+    assert [axis["ticks"] for axis in lay_out(plot)["axes"]] == [
+        ((-1, "-1"), (1, "1")),
+        ((0, "low"), (1, "high")),
+    ]

@@ -28,6 +28,7 @@ export function deepStage(pen, layout, [width, height], heading, theme, view) {
   const back = toward.map((part, axis) => (part > 0 ? -half[axis] : half[axis]));
   const front = back.map((part) => -part);
   pen.font = `12px ${theme.font}`;
+  const written = [];
   layout.axes.forEach(({ ticks, label: name }, axis) => {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     const edges = [back.with(u, front[u]), back, back.with(v, front[v])];
@@ -57,7 +58,11 @@ export function deepStage(pen, layout, [width, height], heading, theme, view) {
     const breadth = Math.min((widest + 8) / Math.abs(ny), 16 / Math.abs(nx));
     for (const [value, text] of thinned(ticks, 2 * length * zoom * half[axis], breadth)) {
       const [x, y] = place(edge, offset(value));
-      label(pen, text, x + nx * (5 + depth / 2), y + ny * (5 + depth / 2));
+      const [u, v, reach] = [x + nx * (5 + depth / 2), y + ny * (5 + depth / 2), pen.measureText(text).width / 2 + 2];
+      // Two axes' labels can meet at a corner.
+      if (written.some(([a, b, other]) => Math.abs(a - u) < reach + other && Math.abs(b - v) < 12)) continue;
+      written.push([u, v, reach]);
+      label(pen, text, u, v);
     }
     pen.font = `13px ${theme.font}`;
     const angle = axis === 2 ? -Math.PI / 2 : Math.atan(down[axis] / right[axis]);
