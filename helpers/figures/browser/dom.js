@@ -5,9 +5,11 @@ export function add(parent, tag, className, properties = {}) {
   return element;
 }
 
-/** Writing the same text again would still cost a layout. */
+/** Editing the text in place, and only if it differs, spares the page a layout. */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  if (text && element.firstChild) element.firstChild.data = text;
+  else element.textContent = text;
 }
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

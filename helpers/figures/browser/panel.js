@@ -12,6 +12,7 @@ const sizeObserver = (panel) => new ResizeObserver(([{ contentRect }]) => panel.
 export class Panel {
   view = null;
   picked = null;
+  backdrop = new OffscreenCanvas(1, 1);
 
   constructor(parent, figure) {
     this.figure = figure;
@@ -19,7 +20,7 @@ export class Panel {
     this.canvas = add(this.box, "canvas", "", { tabIndex: 0, role: "img" });
     this.caption = add(this.box, "div", "mols-caption");
     this.tip = add(this.box, "div", "mols-tip", { hidden: true });
-    this.pen = this.canvas.getContext("2d");
+    this.pen = this.canvas.getContext("2d", { alpha: false });
     this.observer = sizeObserver(new WeakRef(this));
     this.observer.observe(this.canvas);
     Object.assign(this.canvas, {
@@ -63,20 +64,33 @@ export class Panel {
 
   draw() {
     if (!this.size?.[0]) return;
-    const { canvas, pen, figure } = this;
-    const [width, height] = this.size.map((length) => Math.round(length * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    const top = drawHeading(pen, this.plot, this.size[0], figure.theme);
-    const build = this.deep ? deepStage : flatStage;
-    this.stage = build(pen, this.layout, this.size, top, figure.theme, this.view ?? this.layout.view);
+    const { pen, figure, plot, backdrop } = this;
+    const heading = [plot.title, ...plot.marks.map((mark) => mark.label && mark.label + mark.color)].join();
+    const looks = [this.layout, this.view, this.size, figure.theme, heading, devicePixelRatio];
+    if (looks.some((part, i) => part !== this.looks?.[i])) this.drawBackdrop();
+    this.looks = looks;
+    pen.drawImage(backdrop, 0, 0, backdrop.width / devicePixelRatio, backdrop.height / devicePixelRatio);
     this.marks = this.plot.marks.map((mark) => {
       const coords = "drag" in mark ? this.inHand(mark) : mark.coords;
       return { ...mark, coords, ...this.stage.project(coords) };
     });
     drawMarks(pen, this.marks, this.stage, figure.theme, figure.lit);
     this.drawTip();
+  }
+
+  /** The axes, title and legend hold still in a drag, so they are drawn once and then copied. */
+  drawBackdrop() {
+    const [width, height] = this.size.map((length) => Math.round(length * devicePixelRatio));
+    const [pen, theme] = [this.backdrop.getContext("2d", { alpha: false }), this.figure.theme];
+    for (const each of [pen, this.pen]) {
+      if (each.canvas.width !== width || each.canvas.height !== height) Object.assign(each.canvas, { width, height });
+      each.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    }
+    pen.fillStyle = theme.paper;
+    pen.fillRect(0, 0, ...this.size.map((length) => length + 1));
+    const top = drawHeading(pen, this.plot, this.size[0], theme);
+    const build = this.deep ? deepStage : flatStage;
+    this.stage = build(pen, this.layout, this.size, top, theme, this.view ?? this.layout.view);
   }
 
   /** A draggable mark's coordinates as the hand has them, which may be ahead of the frame. */
