@@ -83,7 +83,8 @@ class Bench:
                     # The first and third are dragged at once; the others are first moved in single steps.
                     for dragging in (i % 2 == 0, i % 2 == 1):
                         if dragging:
-                            rates.append(self.screen.frame_rate(picture, path))
+                            # There and back, or a slider of 80 stops would run out of new frames.
+                            rates.append(self.screen.frame_rate(picture, path[::-2] + path[::2]))
                             costs += [self.cpu() - before] * (i % 2 == 0)
                             time.sleep(quiet)
                             continue

@@ -12,6 +12,7 @@ const SILENT = "Still waiting for Python. If the kernel has stopped, run this ce
 class Figure {
   panels = [];
   pauses = [];
+  arrived = [];
   timers = {};
   lit = null;
   held = false;
@@ -59,10 +60,22 @@ class Figure {
   }
 
   go(positions) {
-    this.positions = this.store.current = positions;
+    this.positions = positions;
+    this.store.moveTo(positions);
     this.showControls(positions);
-    this.refresh();
-    if (this.waiting) this.store.request();
+    if (this.store.get(positions)) return this.refresh();
+    Object.assign(this, { waiting: true, error: "" });
+    this.store.request();
+    this.report();
+    this.soon();
+  }
+
+  /** However many moves and replies come in, draw once for the screen's next frame. */
+  soon() {
+    this.due ||= requestAnimationFrame(() => {
+      this.due = null;
+      this.refresh();
+    });
   }
 
   /** Have Python compute every setting of one control, nearest first, with the others as they are. */
@@ -110,12 +123,12 @@ class Figure {
       this.newLayouts = { ...this.newLayouts, ...reply.layouts };
       return this.held || this.adoptLayouts();
     }
-    const overtaken = this.store.receive(reply, buffers[0]);
+    const frames = this.store.receive(reply, buffers[0]);
+    if (frames.length) this.arrived = [...this.arrived.slice(-2), ...frames];
     this.later("dim");
     this.later("silent");
-    this.refresh(overtaken && this.store.get(overtaken));
     this.store.request();
-    this.report();
+    this.soon();
   }
 
   adoptLayouts() {
@@ -126,16 +139,21 @@ class Figure {
   }
 
   /** Show the frame for the current positions or, marked as waiting, the newest one there is. */
-  refresh(fallback) {
+  refresh() {
     const current = this.store.get(this.positions);
-    const frame = current ?? fallback ?? this.frame;
+    if (current) this.arrived = [];
+    const fallback = this.arrived.shift();
+    if (this.arrived.length) this.soon();
+    const frame = current ?? fallback ?? this.drawn ?? this.frame;
     this.waiting = !current;
     this.error = current?.error;
-    // A dragged point follows the hand without waiting for its frame.
-    if (frame !== this.drawn || (this.waiting && this.panels.some((panel) => panel.handle))) {
+    if (frame !== this.drawn) {
       if (!frame.error) this.frame = frame;
       this.drawn = frame;
       this.draw();
+    } else {
+      // A dragged point follows the hand without waiting for its frame.
+      for (const panel of this.panels) if (panel.handle) panel.draw();
     }
     if (!this.waiting) {
       this.later("dim");
@@ -244,6 +262,7 @@ export function render({ model, el }) {
 
   return () => {
     listening.abort();
+    cancelAnimationFrame(figure.due);
     themes.disconnect();
     kernel?.statusChanged.disconnect(watchKernel);
     kernel?.connectionStatusChanged.disconnect(watchLink);

@@ -2,7 +2,7 @@
 import { flatStage } from "./axes2d.js";
 import { deepStage } from "./axes3d.js";
 import { add, clamp, show, write } from "./dom.js";
-import { drawHeading, drawMarks, ring } from "./paint.js";
+import { drawHeading, drawMarks, label, ring } from "./paint.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -137,7 +137,8 @@ export class Panel {
 
   drawTip() {
     const [mark, i] = this.pickedItem();
-    if (this.tip.hidden !== !mark) this.tip.hidden = !mark;
+    const hidden = !mark || Boolean(this.grip);
+    if (this.tip.hidden !== hidden) this.tip.hidden = hidden;
     if (!mark) return;
     let lines;
     let [x, y] = [mark.x[i], mark.y[i]];
@@ -147,12 +148,17 @@ export class Panel {
       lines = [`[${row}, ${column}] = ${show(mark.values[i], 6)}`];
     } else {
       ring(this.pen, x, y, mark.size, this.figure.theme);
-      lines = this.layout.axes.flatMap(({ label, limits, named }, axis) => {
+      lines = this.layout.axes.flatMap(({ label: name, limits, named }, axis) => {
         const value = mark.coords[axis][i];
         const digits = 4 + Math.ceil(Math.log10(Math.abs(value / (limits[1] - limits[0]))));
-        return named ? [] : `${label || "xyz"[axis]} = ${show(value, clamp(digits || 4, 4, 15))}`;
+        return named ? [] : `${name || "xyz"[axis]} = ${show(value, clamp(digits || 4, 4, 15))}`;
       });
       if (mark.rows || mark.label) lines.unshift(mark.rows ? `row ${mark.rows[i]}` : mark.label);
+    }
+    if (this.grip) {
+      // Out of the way of the fit, and cheaper than moving an element.
+      this.pen.fillStyle = this.figure.theme.ink;
+      return label(this.pen, lines.join(",  "), this.stage.clip[0] + 10, this.stage.clip[1] + 12, "left");
     }
     write(this.tip, lines.join("\n"));
     const shift = [x > this.size[0] / 2 ? "-100% - " : "", y > this.size[1] / 3 ? "-100% - " : ""];

@@ -5,6 +5,8 @@ const CHUNK_BYTES = 2e6;
 const SWEEP_SECONDS = 3;
 const SWEEP_BYTES = 24e6;
 const KEPT_BYTES = 64e6;
+const TRAIL_SECONDS = 0.012;
+const TRAIL_FRAMES = 8;
 const SLOW_SECONDS = 0.1; // Nothing is computed ahead for a slower function.
 
 export const keyOf = (positions) => JSON.stringify(positions);
@@ -31,6 +33,7 @@ export class Store {
   layouts = {};
   requests = new Map();
   sweep = [];
+  trail = [];
   bytes = 0;
 
   constructor(send, opening, start) {
@@ -38,6 +41,11 @@ export class Store {
     this.base = own(opening.buffer);
     this.current = start;
     this.absorb(opening, [start], this.base);
+  }
+
+  moveTo(positions) {
+    this.current = positions;
+    this.trail = this.get(positions) ? [] : [...this.trail.slice(1 - TRAIL_FRAMES), positions];
   }
 
   get(positions) {
@@ -52,10 +60,15 @@ export class Store {
     const coming = new Set(pending.flatMap((request) => request.keys));
     const missing = (positions) => !this.frames.has(keyOf(positions)) && !coming.has(keyOf(positions));
     const urgent = pending.filter((request) => request.urgent).length;
-    // Quick frames may overlap on the wire. Slow ones go singly, so that the latest request wins.
-    if (missing(this.current) && urgent < (this.cost < 0.01 ? 3 : 1)) {
-      this.ask([this.current], true);
-      coming.add(keyOf(this.current));
+    // One request at a time, so that the latest wins. If frames are quick it brings the way there too, to be
+    // played in order: a message costs far more than a frame.
+    if (!urgent && missing(this.current)) {
+      const room = this.repeatable ? Math.min(Math.floor(TRAIL_SECONDS / this.cost), CHUNK_BYTES / this.frameBytes) : 0;
+      const way = this.trail.slice(0, -1).filter(missing);
+      const wanted = [...way.slice(Math.max(0, way.length - room)), this.current];
+      this.ask(wanted, true);
+      for (const positions of wanted) coming.add(keyOf(positions));
+      this.trail = [];
     }
     if (!this.repeatable || this.cost > SLOW_SECONDS) this.sweep = [];
     const affordable = (seconds, bytes) => Math.ceil(Math.min(seconds / this.cost, bytes / this.frameBytes));
@@ -71,13 +84,13 @@ export class Store {
     this.send({ id, wanted });
   }
 
-  /** Take in a reply. Returns the positions of its frame if that was needed at once, though perhaps by now old. */
+  /** Take in a reply. Returns its frames if they were needed at once, though the hand may have moved on. */
   receive(reply, view) {
     const request = this.requests.get(reply.id);
-    if (!request) return null;
+    if (!request) return [];
     this.requests.delete(reply.id);
     this.absorb(reply, request.wanted, own(view));
-    return request.urgent ? request.wanted[0] : null;
+    return request.urgent ? request.wanted.map((positions) => this.get(positions)).filter(Boolean) : [];
   }
 
   absorb(reply, wanted, buffer) {
