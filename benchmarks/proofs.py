@@ -8,6 +8,7 @@ for it, and the hypotheses are substituted, outside the time measured.
 It is stopped after 0.7 s of processor time.
 """
 
+import signal
 import sys
 from _thread import interrupt_main
 from collections.abc import Callable
@@ -108,6 +109,7 @@ def row(label: str, prover: str, results: list[tuple[bool, float]], total: int) 
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore the interrupt.
     print("| Identities | Prover | Proved | Could not run | Median (ms) | Slowest (ms) |")
     print("|---|---|--:|--:|--:|--:|")
     sym.verify(sym.H @ sym.H, sym.H)

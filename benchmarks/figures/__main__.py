@@ -1,6 +1,6 @@
 """Figures in real JupyterLab, from pointer to pixel: python -m benchmarks.figures [PART...]
 
-The parts are sliders, distant, dragging, large and lessons. Needs Linux with chromium and Xvfb.
+The parts are sliders, stock, distant, dragging, large and lessons. Needs Linux with chromium and Xvfb.
 """
 
 import os
@@ -59,6 +59,13 @@ class Bench:
             output.locator("canvas, img").locator("visible=true").first.wait_for()
             time.sleep(1.5)
             yield output
+
+    @contextmanager
+    def on_stock_server(self) -> Iterator["Bench"]:
+        """Without the no-delay setting, which speeds up the peers too."""
+        setting = f"--ServerApp.kernel_websocket_connection_class={STOCK_CONNECTION}"
+        with serve(self.server.folder.parent / "stock", setting) as server:
+            yield Bench(self.screen, self.browser, server)
 
     def cpu(self) -> float:
         """Milliseconds used so far by the server and its kernels."""
@@ -126,8 +133,12 @@ def compare_sliders(bench: Bench, title: str, full: bool) -> None:
 
 
 def sliders(bench: Bench) -> None:
-    compare_sliders(bench, "One panel, one slider", False)
     compare_sliders(bench, "Three panels, four sliders", True)
+
+
+def stock(bench: Bench) -> None:
+    with bench.on_stock_server() as plain:
+        compare_sliders(plain, "The same, on a stock server", True)
 
 
 def distant(bench: Bench) -> None:
@@ -138,10 +149,8 @@ def distant(bench: Bench) -> None:
 
 def dragging(bench: Bench) -> None:
     print("\n| Dragging a point: the fit's frames/s | course | ipycanvas | Ratio |\n|---|--:|--:|--:|")
-    home = bench.server.folder.parent / "stock"
-    with serve(home, f"--ServerApp.kernel_websocket_connection_class={STOCK_CONNECTION}") as stock:
-        for title, server in ("`matrix-ols lab`", bench.server), ("stock Jupyter server", stock):
-            on = Bench(bench.screen, bench.browser, server)
+    with bench.on_stock_server() as plain:
+        for title, on in ("`matrix-ols lab`", bench), ("stock Jupyter server", plain):
             ours, peer = on.circle("course_drag()", 1, handle=True), on.circle("ipycanvas_drag()", 1)
             print(f"| {title} | {ours:.0f} | {peer:.0f} | {ours / peer:.1f}× |")
 
@@ -172,7 +181,7 @@ def lessons(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (sliders, distant, dragging, large, lessons)}
+    parts = {part.__name__: part for part in (sliders, stock, distant, dragging, large, lessons)}
     os.environ["PYTHONPATH"] = os.fspath(Path(__file__).parents[2])
     window = ["--window-position=0,0", f"--window-size={WIDTH},{HEIGHT}"]
     with (

@@ -15,8 +15,8 @@ from helpers import controls, explore, ols, plots
 RANGES = {
     "slope": (-2.0, 2.0, 0.05),
     "tilt": (-2.0, 2.0, 0.05),
-    "level": (-3.0, 3.0, 0.1),
-    "noise": (0.2, 2.2, 0.05),
+    "level": (-4.0, 4.0, 0.1),
+    "noise": (0.2, 2.2, 0.025),
 }
 CORNERS = np.array([[1, -3, -3], [1, 3, -3], [1, 3, 3], [1, -3, 3]])
 
