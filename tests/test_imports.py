@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "helpers"
+SHARED = {"errors", "pages", "wording"}
 MAY_IMPORT = {
     "regression": set(),
     "symbolic": set(),
@@ -23,7 +24,7 @@ MAY_IMPORT = {
 def test_imports_run_one_way(part):
     source = "\n".join(path.read_text(encoding="utf-8") for path in (PACKAGE / part).glob("*.py"))
     used = set(re.findall(r"^\s*(?:from|import) helpers\.(\w+)", source, re.MULTILINE))
-    assert used - {part, "errors"} <= MAY_IMPORT[part]
+    assert used - {part, *SHARED} <= MAY_IMPORT[part]
 
 
 def test_fitting_and_plotting_arrays_loads_no_heavy_library():

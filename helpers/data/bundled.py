@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import tomllib
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from helpers.errors import DataError
+from helpers.wording import did_you_mean
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,10 +62,6 @@ def _entry(name: str) -> dict[str, Any]:
     sets = catalogue()
     if isinstance(name, str) and name in sets:
         return sets[name]
-    wanted = str(name).lower()
-    near = [known for known in sets if wanted and wanted in known] or get_close_matches(wanted, sets)
-    guess = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
-    raise DataError(
-        f"There is no bundled set called {name!r}.{guess} "
-        "load() lists the sets, and read_table(path) reads a file of your own."
-    )
+    advice = "load() lists the sets, and read_table(path) reads a file of your own."
+    advice = f"{did_you_mean(str(name).lower(), sets)} {advice}".lstrip()
+    raise DataError(f"There is no bundled set called {name!r}. {advice}")

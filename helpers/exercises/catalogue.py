@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from helpers.exercises import lessons
 from helpers.exercises.exercise import Code, Exercise, Worked
+from helpers.wording import did_you_mean
 
 _DEFINITION = re.compile(
     r'^(?:@function|@number|@derivation|predict|find_mistake)\(\s*"([^"]+)"', re.MULTILINE
@@ -54,8 +54,8 @@ def find(name: str) -> Exercise:
         import_module(course()[name])
     if name in _defined:
         return _defined[name]
-    near = " or ".join(map(repr, get_close_matches(name, {*course(), *_defined})))
-    advice = f"Did you mean {near}?" if near else "If it comes in a file of its own, import that file first."
+    guess = did_you_mean(name, sorted({*course(), *_defined}))
+    advice = guess or "If it comes in a file of its own, import that file first."
     raise ValueError(f"There is no exercise called {name!r}. {advice}")
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from html import escape
 
+from helpers.wording import capitalized
+
 CORRECT, NOT_YET, NOT_ATTEMPTED = "correct", "not yet", "not attempted yet"
 
 # Only the border is coloured. The text keeps the theme's own colour, so it reads on light and dark.
@@ -29,7 +31,7 @@ class Note:
         verbatim = f'<pre style="{wrapped}">{escape(self.verbatim)}</pre>'
         return (
             f'<div role="status" style="border-left:4px solid {colour};background:rgba(128,128,128,0.08);'
-            f'padding:0.5em 1em;max-width:52em"><strong>{sign}{escape(self.title.capitalize())}'
+            f'padding:0.5em 1em;max-width:52em"><strong>{sign}{escape(capitalized(self.title))}'
             f"</strong>{message}{verbatim if self.verbatim else ''}</div>"
         )
 

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from helpers.wording import significant
+
 
 def number(value: float, digits: int = 4) -> str:
     """A number to about `digits` significant digits, with a true minus sign."""
-    if math.isnan(value):
-        return "undefined"
-    whole = 10**digits <= abs(value) + 0.5 < 1e12
-    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+    return significant(value, digits).replace("-", "−")
 
 
 def vector(values: Iterable[float], digits: int = 4) -> str:

@@ -11,8 +11,9 @@ import numpy as np
 from helpers.errors import DataError
 from helpers.regression import inputs
 from helpers.regression.factor import DependentColumns, Factor
-from helpers.regression.inputs import is_labelled, listing, numbers
+from helpers.regression.inputs import is_labelled, numbers
 from helpers.regression.precise import Array, sum_of_squares
+from helpers.wording import listing
 
 if TYPE_CHECKING:
     from helpers.regression.formula import Formula

@@ -14,6 +14,7 @@ from helpers.regression.factor import Factor
 from helpers.regression.inference import Covariance, FTest, ratio
 from helpers.regression.precise import EPSILON, Array, sum_of_squares
 from helpers.regression.solve import Solution, solve
+from helpers.wording import listing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -122,7 +123,7 @@ class Fit:
     @property
     def response(self) -> str:
         """The name of y, as one piece of text however many responses there are."""
-        return summary.listing(self.responses)
+        return listing(self.responses)
 
     @statistic
     def rows(self) -> Any:

@@ -18,7 +18,7 @@ from formulaic.transforms import TRANSFORMS
 from helpers.errors import DataError
 from helpers.regression import inputs
 from helpers.regression.design import DROP_ADVICE, Design
-from helpers.regression.inputs import listing
+from helpers.wording import listing
 from helpers.regression.precise import Array
 from helpers.regression.terms import alias, parse, restore
 

@@ -17,6 +17,7 @@ from helpers.errors import DataError
 from helpers.regression import inputs
 from helpers.regression.factor import DependentColumns, Factor, triangle
 from helpers.regression.precise import Array, sum_of_squares
+from helpers.wording import listing
 
 if TYPE_CHECKING:
     from helpers.regression.fit import Fit
@@ -129,7 +130,7 @@ def _cluster_codes(fit: Fit, groups: Any) -> Array:
     groups = pd.Series(groups)
     codes = pd.factorize(groups if len(groups) == fit.n else groups[design.kept])[0]
     if (codes < 0).any():
-        raise DataError(f"groups is missing in {inputs.listing(fit.rows[codes < 0], 'row')}.")
+        raise DataError(f"groups is missing in {listing(fit.rows[codes < 0], 'row')}.")
     return codes
 
 
@@ -168,7 +169,7 @@ def linear_test(fit: Fit, C: Any, d: Any) -> FTest:
     C = np.atleast_2d(inputs.numbers(_by_name(C, fit.names), "C"))
     q = len(C)
     if C.shape[1] != fit.p or not q:
-        raise DataError(f"C needs a column for each of {inputs.listing(fit.names)}, but has shape {C.shape}.")
+        raise DataError(f"C needs a column for each of {listing(fit.names)}, but has shape {C.shape}.")
     d = inputs.numbers(np.full(q, d) if np.ndim(d) == 0 else d, "d")
     if d.shape not in ((q,), (q, 1), (q, *fit.y.shape[1:])):
         raise DataError(f"d needs one number for each of the {q} rows of C, but has shape {d.shape}.")
@@ -195,5 +196,5 @@ def _by_name(C: Any, names: list[str]) -> Any:
     table = inputs.as_table(C.to_frame().T if inputs.is_labelled(C) and C.ndim == 1 else C)
     inputs.require_distinct(list(table.columns))
     if unknown := [name for name in table.columns if name not in names]:
-        raise DataError(f"C mentions {inputs.listing(unknown)}, but the fit has {inputs.listing(names)}.")
+        raise DataError(f"C mentions {listing(unknown)}, but the fit has {listing(names)}.")
     return table.reindex(columns=names, fill_value=0)

@@ -1,13 +1,14 @@
 """Turn what the caller gave into float arrays whose rows belong together, or say why that cannot be done."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from helpers.errors import DataError
 from helpers.regression.precise import Array
+from helpers.wording import listing
 
 NOT_NUMBERS = {
     "c": "complex numbers. Use the real and imaginary parts as separate columns",
@@ -136,11 +137,3 @@ def require_finite(A: Array, names: list[str], rows: Any, advice: str) -> None:
             raise DataError(f"{name} is infinite in {where}. Look for a division by 0 or the log of 0.")
         if np.isnan(column).any():
             raise DataError(f"{name} is missing in {listing(rows[np.isnan(column)], 'row')}. {advice}")
-
-
-def listing(items: Iterable[Any], noun: str = "", most: int = 5) -> str:
-    """Such as "rows 2, 5 and 7"."""
-    items = list(items)
-    words = [str(item) for item in items[:most]] + [f"{len(items) - most:,} more"] * (len(items) > most)
-    text = " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "none"
-    return f"{noun}{'s' * (len(items) > 1)} {text}" if noun else text

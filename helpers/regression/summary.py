@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from helpers.errors import DataError
-from helpers.regression.inputs import listing
+from helpers.wording import listing, significant
 from helpers.regression.precise import Array
 from helpers.regression.tables import require_one_response
 
@@ -33,12 +33,12 @@ def describe(fit: Fit) -> Page:
     for j, response in enumerate(fit.responses[:RESPONSES_SHOWN]):
         grid = [[response, "estimate", "std. error", "t", "p-value", "95% lower", "95% upper"]]
         for name, (b, se, t, p, *limits) in zip(fit.names, columns.reshape(6, fit.p, -1).T[j], strict=True):
-            grid.append([name, _number(b), _number(se), _number(t, 4), _p_value(p), *map(_number, limits)])
+            grid.append([name, significant(b), significant(se), significant(t, 4), _p_value(p), *map(significant, limits)])
         s, r2, adjusted, f, p = totals[:, j]
         page += [
             grid,
-            f"s = {_number(s)} on {fit.df_resid:,} df; {_r2_label(fit)} = {_number(r2, 4)}, "
-            f"adjusted {_number(adjusted, 4)}; F({fit.df_model}, {fit.df_test}) = {_number(f)}, "
+            f"s = {significant(s)} on {fit.df_resid:,} df; {_r2_label(fit)} = {significant(r2, 4)}, "
+            f"adjusted {significant(adjusted, 4)}; F({fit.df_model}, {fit.df_test}) = {significant(f)}, "
             f"p-value {_p_value(p)}",
         ]
     if totals.shape[1] > RESPONSES_SHOWN:
@@ -139,7 +139,7 @@ def compare(*fits: Fit, **named: Fit) -> Comparison:
     ]
     for name, part in keys:
         shape = "({})" if part == "se" else "{}"
-        shown = (shape.format(_number(c[name, part])) if (name, part) in c else "" for c in columns.values())
+        shown = (shape.format(significant(c[name, part])) if (name, part) in c else "" for c in columns.values())
         grid.append(["" if part == "se" else name, *shown])
     subject = f" for {min(responses)}" if len(responses) == 1 else ""
     page: Page = [f"Estimates{subject}, with standard errors in brackets", grid]
@@ -185,11 +185,5 @@ def _r2_label(fit: Fit) -> str:
     return "R²" if fit.has_constant else "uncentred R²"
 
 
-def _number(value: float, digits: int = 5) -> str:
-    if np.isnan(value):
-        return "undefined"
-    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:.{digits}g}"
-
-
 def _p_value(value: float) -> str:
-    return "< 1e-300" if value < 1e-300 else _number(value, 3)
+    return "< 1e-300" if value < 1e-300 else significant(value, 3)

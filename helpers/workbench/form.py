@@ -19,6 +19,7 @@ from helpers.errors import DataError
 from helpers.figures.lifetime import origins, take_over_cell
 from helpers.figures.widget import LiveFigure
 from helpers.regression import Fit
+from helpers.wording import capitalized
 from helpers.workbench import views
 from helpers.workbench.model import FORMS, Model
 from helpers.workbench.source import Source
@@ -238,7 +239,7 @@ class Workbench(w.VBox):
         words.layout.width = "100%"
         fixes = getattr(problem, "fixes", {}).items()
         buttons = [
-            _button(aim[0].upper() + aim[1:], partial(take, fix), button_style="primary")
+            _button(capitalized(aim), partial(take, fix), button_style="primary")
             for aim, fix in fixes
         ]
         _fill(self.problem, [words, *buttons])

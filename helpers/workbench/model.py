@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.errors import DataError
 from helpers.regression import Fit, ols
-from helpers.regression.inputs import listing
+from helpers.wording import listing
 
 FORMS = {
     "as it is": "{0}",

@@ -11,7 +11,7 @@ from scipy import special
 from helpers.errors import DataError
 from helpers.regression import Fit, ols
 from helpers.regression.influence import cooks_distance, standardized_residuals, studentized_residuals
-from helpers.regression.inputs import listing
+from helpers.wording import listing
 from helpers.regression.tables import require_one_response
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|no|nr|code|index|row)\W*$)|[a-z]I[dD]$")

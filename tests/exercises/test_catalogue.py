@@ -110,3 +110,8 @@ print([name for name in sys.modules if name.endswith(("sympy", "pandas", "lesson
 """
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert run.stdout.splitlines() == ["True True 1 of 2 solved 1 of 2 solved", "[]"], run.stderr
+
+
+def test_a_name_keeps_its_capitals_in_a_title():
+    define("trace-of-H")
+    assert "Solution of trace-of-H" in solution("trace-of-H")._repr_html_()
