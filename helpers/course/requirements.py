@@ -4,9 +4,10 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from html import escape
 from importlib import metadata
 from pathlib import Path
+
+from helpers.pages import as_html
 
 REINSTALL = "Restart with `python run.py lab`, or run `pip install .` in the course's folder."
 FRONT_ENDS = {"jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager", "anywidget": "anywidget"}
@@ -30,11 +31,8 @@ class Setup:
         return "\n".join([self._verdict(), *lines])
 
     def _repr_html_(self) -> str:
-        def row(tag: str, *cells: str) -> str:
-            return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells)
-
-        body = "".join(row("td", needed, found, fix or "ok") for needed, found, fix in self.rows)
-        return f"<p><b>{self._verdict()}</b></p><table>{row('th', 'Needed', 'Found', 'Status')}{body}</table>"
+        rows = [[needed, found, fix or "ok"] for needed, found, fix in self.rows]
+        return as_html([self._verdict(), [["Needed", "Found", "Status"], *rows]], align="left")
 
 
 def extension_folders() -> list[Path]:

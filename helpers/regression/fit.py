@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from helpers.errors import DataError
+from helpers.pages import as_html, as_text
 from helpers.regression import inference, influence, summary, tables
 from helpers.regression.design import Design, from_arrays
 from helpers.regression.factor import Factor
@@ -103,10 +104,10 @@ class Fit:
         return self
 
     def __repr__(self) -> str:
-        return summary.as_text(summary.describe(self))
+        return as_text(summary.describe(self))
 
     def _repr_html_(self) -> str:
-        return summary.as_html(summary.describe(self))
+        return as_html(summary.describe(self))
 
     # Labels
 

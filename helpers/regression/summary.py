@@ -1,27 +1,18 @@
-"""Show a fit, or several side by side, as plain text or HTML, with everything that was assumed."""
+"""The summary of a fit: its coefficients and totals, with everything that was assumed."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from helpers.errors import DataError
+from helpers.pages import Page
 from helpers.wording import listing, significant
-from helpers.regression.precise import Array
-from helpers.regression.tables import require_one_response
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from helpers.regression.fit import Fit
 
 RESPONSES_SHOWN = 3
-
-Grid = list[list[str]]  # a table whose first row and first column are headings
-Page = list[str | Grid]  # a title, then tables and lines of text
 
 
 def describe(fit: Fit) -> Page:
@@ -37,13 +28,17 @@ def describe(fit: Fit) -> Page:
         s, r2, adjusted, f, p = totals[:, j]
         page += [
             grid,
-            f"s = {significant(s)} on {fit.df_resid:,} df; {_r2_label(fit)} = {significant(r2, 4)}, "
+            f"s = {significant(s)} on {fit.df_resid:,} df; {r2_label(fit)} = {significant(r2, 4)}, "
             f"adjusted {significant(adjusted, 4)}; F({fit.df_model}, {fit.df_test}) = {significant(f)}, "
             f"p-value {_p_value(p)}",
         ]
     if totals.shape[1] > RESPONSES_SHOWN:
         page.append(f"The first {RESPONSES_SHOWN} of {totals.shape[1]:,} responses are shown.")
-    return [*page, *_assumptions(fit), *_gaps(fit)]
+    return [*page, *caveats(fit)]
+
+
+def caveats(fit: Fit) -> list[str]:
+    return _assumptions(fit) + _why_undefined(fit)
 
 
 def _assumptions(fit: Fit) -> list[str]:
@@ -66,8 +61,7 @@ def _assumptions(fit: Fit) -> list[str]:
     return notes
 
 
-def _gaps(fit: Fit) -> list[str]:
-    """Why some statistics are undefined."""
+def _why_undefined(fit: Fit) -> list[str]:
     if not fit.df_resid:
         return ["With as many coefficients as rows the fit is exact, and nothing is left to estimate σ²."]
     notes, responses = [], np.array(fit.responses)
@@ -90,98 +84,7 @@ def _gaps(fit: Fit) -> list[str]:
     return notes
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """Several fits side by side. `table` holds the numbers, with NaN where a fit lacks a term."""
-
-    table: DataFrame
-    page: Page
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return self.table.to_numpy(dtype=dtype, copy=True)
-
-    def __repr__(self) -> str:
-        return as_text(self.page)
-
-    def _repr_html_(self) -> str:
-        return as_html(self.page)
-
-
-def compare(*fits: Fit, **named: Fit) -> Comparison:
-    """Coefficients and standard errors side by side: compare(a, b) or compare(short=a, long=b)."""
-    import pandas as pd
-
-    models = {f"({j + 1})": fit for j, fit in enumerate(fits)} | named
-    if not models or not all(hasattr(fit, "_design") for fit in models.values()):
-        raise DataError("compare takes fits made by ols, one after another: compare(fit1, fit2).")
-    columns: dict[str, dict[tuple[str, str], float]] = {}
-    notes: dict[str, list[str]] = {}
-    for label, fit in models.items():
-        require_one_response(fit, "compare")
-        cells = columns[label] = {}
-        for name, b, se in zip(fit.names, fit.coef, fit.se, strict=True):
-            cells[name, "coef"], cells[name, "se"] = b, se
-        totals = {
-            "n": fit.n,
-            "s": fit.sigma,
-            _r2_label(fit): fit.r2,
-            f"adjusted {_r2_label(fit)}": fit.adj_r2,
-        }
-        cells.update({(name, ""): value for name, value in totals.items()})
-        for note in _assumptions(fit) + _gaps(fit):
-            notes.setdefault(note, []).append(label)
-    keys = sorted(
-        dict.fromkeys(key for cells in columns.values() for key in cells), key=lambda key: not key[1]
-    )
-    responses = {fit.response for fit in models.values()}
-    grid = [
-        ["", *(f"{label}: {fit.response}" if len(responses) > 1 else label for label, fit in models.items())]
-    ]
-    for name, part in keys:
-        shape = "({})" if part == "se" else "{}"
-        shown = (shape.format(significant(c[name, part])) if (name, part) in c else "" for c in columns.values())
-        grid.append(["" if part == "se" else name, *shown])
-    subject = f" for {min(responses)}" if len(responses) == 1 else ""
-    page: Page = [f"Estimates{subject}, with standard errors in brackets", grid]
-    page += [f"{', '.join(labels)}: {note}" for note, labels in notes.items()]
-    if len({frozenset(fit.rows) for fit in models.values()}) > 1:
-        page.append("The fits use different rows, so their s and R² cannot be compared.")
-    values = [[cells.get(key, np.nan) for cells in columns.values()] for key in keys]
-    return Comparison(pd.DataFrame(values, pd.MultiIndex.from_tuples(keys), list(columns)), page)
-
-
-def as_text(page: Page) -> str:
-    lines = []
-    for part in page:
-        if isinstance(part, str):
-            lines.append(part)
-            continue
-        first, *widths = (max(map(len, column)) for column in zip(*part, strict=True))
-        rows = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in part)
-        lines += ["", *rows, ""]
-    return "\n".join(lines)
-
-
-def as_html(page: Page) -> str:
-    parts = [f"<strong>{escape(str(page[0]))}</strong>"]
-    for part in page[1:]:
-        if isinstance(part, str):
-            parts.append(f"<div>{escape(part)}</div>")
-            continue
-        head = "".join(_cell(text, "col") for text in part[0])
-        body = "".join(f"<tr>{_cell(row[0], 'row')}{''.join(map(_cell, row[1:]))}</tr>" for row in part[1:])
-        parts.append(
-            f'<table style="margin: 0.5em 0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-        )
-    # These classes stop a name with dollar signs from being typeset as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
-
-
-def _cell(text: str, scope: str = "") -> str:
-    return f'<th scope="{scope}">{escape(text)}</th>' if scope and text else f"<td>{escape(text)}</td>"
-
-
-def _r2_label(fit: Fit) -> str:
+def r2_label(fit: Fit) -> str:
     return "R²" if fit.has_constant else "uncentred R²"
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from helpers.pages import NO_MATHS
 from helpers.symbolic.terms import Term
 from helpers.symbolic.typeset import Writer, latex, latex_name, text
 
@@ -93,7 +94,7 @@ def breakable(term: Term, sign: str = "") -> str:
 
 def prose(words: str) -> str:
     """Text that neither the browser nor MathJax will interpret."""
-    return f'<span class="mathjax_ignore tex2jax_ignore">{escape(words)}</span>'
+    return f'<span class="{NO_MATHS}">{escape(words)}</span>'
 
 
 def badge(status: str) -> str:

@@ -18,6 +18,7 @@ from helpers.data.reading import MAX_MB
 from helpers.errors import DataError
 from helpers.figures.lifetime import origins, take_over_cell
 from helpers.figures.widget import LiveFigure
+from helpers.pages import NO_MATHS
 from helpers.regression import Fit
 from helpers.wording import capitalized
 from helpers.workbench import views
@@ -264,8 +265,7 @@ class Workbench(w.VBox):
 
 def _widget(piece: views.Piece) -> w.Widget:
     if isinstance(piece, str):
-        classes = "jp-RenderedHTMLCommon tex2jax_ignore mathjax_ignore"
-        return w.HTML(f'<div class="{classes}" style="line-height: 1.5">{piece}</div>')
+        return w.HTML(f'<div class="jp-RenderedHTMLCommon {NO_MATHS}" style="line-height: 1.5">{piece}</div>')
     drawn = [views.thinned(plot) for plot in piece]
     return LiveFigure(lambda: drawn, {})
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from helpers.errors import DataError
+from helpers.pages import NO_MATHS
 from helpers.regression import Fit, ols
 from helpers.regression.influence import cooks_distance, standardized_residuals, studentized_residuals
 from helpers.wording import listing
@@ -26,7 +27,7 @@ class Notes(dict[str, str]):
 
     def _repr_html_(self) -> str:
         items = "".join(f"<li><b>{heading}.</b> {escape(words)}</li>" for heading, words in self.items())
-        return f'<ul class="tex2jax_ignore mathjax_ignore">{items}</ul>' if items else f"<p>{NOTHING}</p>"
+        return f'<ul class="{NO_MATHS}">{items}</ul>' if items else f"<p>{NOTHING}</p>"
 
 
 def second_look(fit: Fit) -> Notes:
