@@ -12,8 +12,9 @@ from helpers.pages import as_html, as_text
 from helpers.regression import inference, influence, summary, tables
 from helpers.regression.design import Design, from_arrays
 from helpers.regression.factor import Factor
-from helpers.regression.inference import Covariance, FTest, ratio
-from helpers.regression.precise import EPSILON, Array, sum_of_squares
+from helpers.regression.inference import FTest
+from helpers.regression.precise import EPSILON, Array, ratio, sum_of_squares
+from helpers.regression.sandwich import Covariance, sandwich
 from helpers.regression.solve import Solution, solve
 from helpers.wording import listing
 
@@ -318,7 +319,7 @@ class Fit:
 
     def robust(self, kind: str = "HC3", groups: Any = None) -> "Fit":
         """The same fit with a sandwich covariance: "HC0" to "HC3", or "cluster" with groups (lesson 15)."""
-        return Fit(self._design, self._factor, self._solution, inference.sandwich(self, kind, groups))
+        return Fit(self._design, self._factor, self._solution, sandwich(self, kind, groups))
 
     def anova(self, by_term: bool = True) -> "DataFrame":
         """The ANOVA table: what each term adds to those before it, or one Regression row for them all."""

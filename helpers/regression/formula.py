@@ -25,6 +25,7 @@ from helpers.regression.terms import alias, parse, restore
 MOST_LEVELS = 2000
 COPY_ON_WRITE = not pd.__version__.startswith("2.")
 NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
+# formulaic's own exp10 is x**10.
 FUNCTIONS = TRANSFORMS | {"sqrt": np.sqrt, "abs": np.abs, "exp10": lambda x: 10.0**x}
 # Functions whose value in one row needs no other row, or that remember what they needed.
 ROW_BY_ROW = {"I", "C", "center", "scale", "standardize", "poly", "bs", "cr", "cs", "cc"}

@@ -1,6 +1,6 @@
-"""Robust covariances and F tests.
+"""Standard errors and F tests of combinations of the coefficients.
 
-Both work with z = Rb, the coefficients of the orthonormal columns Q. Under constant variance Var(z) is
+They work with z = Rb, the coefficients of the orthonormal columns Q. Under constant variance Var(z) is
 simply σ²I, and no badly conditioned matrix has to be inverted. A combination a'b is (a'R⁻¹)z.
 """
 
@@ -15,21 +15,14 @@ from scipy import special
 
 from helpers.errors import DataError
 from helpers.regression import inputs
-from helpers.regression.factor import DependentColumns, Factor, triangle
-from helpers.regression.precise import Array, sum_of_squares
+from helpers.regression.factor import DependentColumns, Factor
+from helpers.regression.precise import Array, ratio, sum_of_squares
 from helpers.wording import listing
 
 if TYPE_CHECKING:
     from helpers.regression.fit import Fit
 
 NEGLIGIBLE = 1e-12  # a robust standard error this far below the length of e is rounding noise
-
-
-@dataclass(frozen=True)
-class Covariance:
-    name: str
-    spread: Array  # Var(z) = spread' spread, with a first axis for the responses if there are several
-    df: int
 
 
 @dataclass(frozen=True)
@@ -51,13 +44,6 @@ class FTest:
         )
         why = ": undefined, as Cb has no usable variance" if np.isnan(self.f_value).all() else ""
         return f"F({self.df[0]}, {self.df[1]}) = {f}, p = {p} ({self.covariance} covariance){why}"
-
-
-def ratio(top: Any, bottom: Any) -> Any:
-    """top / bottom, or NaN where bottom is 0."""
-    if isinstance(bottom, float):  # ten times as quick for a single number
-        return top / (bottom if bottom > 0 else np.nan)
-    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def t_quantile(level: float, df: int) -> float:
@@ -83,55 +69,6 @@ def standard_errors(fit: Fit, U: Array) -> Array:
     spread = fit._robust.spread
     se = np.linalg.norm(spread @ U.T, axis=-2).T
     return se * (se > NEGLIGIBLE * np.multiply.outer(lengths, np.sqrt(fit.rss)))
-
-
-def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
-    """Var(z) = Σ sᵢsᵢ', where sᵢ = qᵢeᵢ is the score of a row, or the sum of the scores of a cluster."""
-    if kind not in ("HC0", "HC1", "HC2", "HC3", "cluster"):
-        raise DataError(f'The covariance must be "HC0", "HC1", "HC2", "HC3" or "cluster", not {kind!r}.')
-    if (kind == "cluster") != (groups is not None):
-        raise DataError('"cluster" and groups go together: fit.robust("cluster", groups=g).')
-    e, df = fit._factor.weigh(fit.residuals).T, fit.df_resid
-    n, per_df = df + fit.p, 1 / (df or np.nan)
-    if kind in ("HC2", "HC3"):
-        e = ratio(e, fit._one_minus_leverage ** (0.5 if kind == "HC2" else 1))
-    scores = ((rows, Q * e[..., rows, None]) for rows, Q in fit._factor.q_blocks())
-    if kind != "cluster":
-        scale = n * per_df if kind == "HC1" or not df else 1
-        return Covariance(kind, triangle(block for _, block in scores) * np.sqrt(scale), df)
-
-    codes = _cluster_codes(fit, groups)
-    count = np.count_nonzero(np.bincount(codes, fit.weights))
-    if count < 2:
-        raise DataError("All the rows are in one cluster, and a variance needs at least two (lesson 15).")
-    sums = np.zeros((codes.max() + 1, *e.shape[:-1], fit.p))
-    for rows, block in scores:
-        np.add.at(sums, codes[rows], block.swapaxes(0, -2))
-    scale = count / (count - 1) * (n - 1) * per_df
-    return Covariance("cluster", triangle([sums.swapaxes(0, -2)]) * np.sqrt(scale), int(count) - 1)
-
-
-def _cluster_codes(fit: Fit, groups: Any) -> Array:
-    """Number the clusters from 0. `groups` may cover all the rows given to ols, or only those used."""
-    import pandas as pd
-
-    design = fit._design
-    if isinstance(groups, str) and design.formula is not None:
-        groups = inputs.pick(design.formula.table, groups)
-    if not inputs.is_labelled(groups) and not np.ma.isMaskedArray(groups):
-        groups = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
-    given = fit.n if design.kept is None else len(design.kept)
-    if groups.shape not in ((fit.n,), (given,)):
-        raise DataError(
-            f"groups must hold one label for each of the {fit.n} rows, but has shape {groups.shape}."
-        )
-    if design.index is not None:
-        groups = inputs.align(groups, design.index if len(groups) == given else fit.rows, "groups")
-    groups = pd.Series(groups)
-    codes = pd.factorize(groups if len(groups) == fit.n else groups[design.kept])[0]
-    if (codes < 0).any():
-        raise DataError(f"groups is missing in {listing(fit.rows[codes < 0], 'row')}.")
-    return codes
 
 
 def sequential_effects(fit: Fit) -> tuple[Array, Array]:

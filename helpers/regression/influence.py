@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from helpers.regression.factor import Factor
-from helpers.regression.inference import ratio
-from helpers.regression.precise import Array
+from helpers.regression.precise import Array, ratio
 from helpers.regression.solve import solve
 
 if TYPE_CHECKING:

@@ -1,4 +1,6 @@
-"""Arithmetic with about 30 digits, in which a number is the sum of two floats: (high, low)."""
+"""The arithmetic under a fit. A Pair keeps about 30 digits, as the sum of two floats: (high, low)."""
+
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +47,13 @@ def power_of_two(size: Array) -> Array:
 def sum_of_squares(A: Array) -> Array:
     """a'a for a vector, or for each column of a matrix."""
     return A.dot(A) if A.ndim == 1 else np.einsum("i...,i...->...", A, A)
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """top / bottom, or NaN where bottom is 0."""
+    if isinstance(bottom, float):  # ten times as quick for a single number
+        return top / (bottom if bottom > 0 else np.nan)
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def _slice(A: Array) -> Pair:

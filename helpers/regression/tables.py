@@ -9,8 +9,7 @@ from scipy import special
 
 from helpers.errors import DataError
 from helpers.regression import inference, influence, inputs
-from helpers.regression.inference import ratio
-from helpers.regression.precise import Array, sum_of_squares
+from helpers.regression.precise import Array, ratio, sum_of_squares
 
 if TYPE_CHECKING:
     from pandas import DataFrame
