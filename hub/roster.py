@@ -26,8 +26,10 @@ def read_rows(path: Path) -> dict[int, list[str]]:
     """The filled rows by line. `read_table` itself needs numbers to tell headings from data."""
     from bs4 import UnicodeDammit
 
-    from helpers.data.cells import ReadError, as_text
-    from helpers.data.splitting import split_text, split_workbook
+    from helpers.data.cells import as_text
+    from helpers.data.refusals import ReadError
+    from helpers.data.splitting import split_text
+    from helpers.data.workbooks import split_workbook
 
     with path.open("rb") as file:
         raw = file.read(MAX_MB * 10**6 + 1)

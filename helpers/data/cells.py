@@ -1,12 +1,11 @@
-"""What one cell can hold, and the error that points at one."""
+"""What one cell can hold."""
 
 import re
 from typing import Any
 
-from helpers.errors import DataError
-
 Cell = str | float  # only a workbook holds floats
 Rows = dict[int, list[Any]]  # each row's cells, by the line on which it starts
+SAMPLE = 200  # rows that are enough to tell how a file is laid out
 
 # Case matters, so that sodium (Na) and a treatment called None stay levels.
 MISSING = {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "missing", ".", "?", "-", "–", "—"}
@@ -54,38 +53,3 @@ def is_word(cell: Cell) -> bool:
 
 def as_text(cell: Cell) -> str:
     return cell.strip() if isinstance(cell, str) else f"{cell:.15g}"
-
-
-class ReadError(DataError):
-    """A file that `read_table` will not guess at.
-
-    `fixes` maps each way out, in words, to the options that take it. `line`, `column` and `word`
-    say where the trouble is, or are None.
-    """
-
-    def __init__(
-        self,
-        cause: str,
-        fixes: dict[str, dict[str, Any]] | None = None,
-        line: int | None = None,
-        column: str | None = None,
-        word: str | None = None,
-    ) -> None:
-        self.fixes, self.line, self.column, self.word = fixes or {}, line, column, word
-        ways = [
-            f"To {aim}, pass {', '.join(f'{name}={_brief(value)}' for name, value in options.items())}."
-            for aim, options in self.fixes.items()
-        ]
-        super().__init__(" ".join([cause, *ways]))
-
-
-def _brief(value: Any) -> str:
-    return f"{repr(value[:10])[:-1]}, ...]" if isinstance(value, list) and len(value) > 10 else repr(value)
-
-
-def refuse_past(amount: float, limit: int, what: str) -> None:
-    if amount > limit:
-        raise ReadError(
-            f"The file has more than {limit:,} {what}, which is the limit. "
-            "Save only the rows and columns that you need, or use pandas."
-        )

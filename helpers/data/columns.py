@@ -9,18 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.data.cells import (
-    CURRENCIES,
-    DATE,
-    GROUPING,
-    MINUSES,
-    MISSING,
-    NUMBER,
-    ReadError,
-    as_text,
-    is_gap,
-    is_value,
-)
+from helpers.data.cells import CURRENCIES, DATE, GROUPING, MINUSES, MISSING, NUMBER, as_text, is_gap, is_value
+from helpers.data.refusals import ReadError
 
 _NINES = str.maketrans("0123456789\1", "99999999990")
 _UNIT = re.compile(r"(.*\d)\s?([mck]m|[mk]g|m[lLs]|lbs?|oz|ft|min|°[CF]|(?<=\s)(?:[mglLsh]|in|days|years))")

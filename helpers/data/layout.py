@@ -6,10 +6,9 @@ from collections.abc import Collection
 from itertools import islice, zip_longest
 from typing import Any
 
-from helpers.data.cells import Cell, ReadError, Rows, as_text, is_gap, is_value, is_word, refuse_past
-from helpers.data.splitting import MAX_CELLS, SAMPLE
+from helpers.data.cells import SAMPLE, Cell, Rows, as_text, is_gap, is_value, is_word
+from helpers.data.refusals import MAX_CELLS, MAX_COLUMNS, ReadError, refuse_past
 
-MAX_COLUMNS = 20_000
 _NOTE = re.compile(r"[#*]+(\s|$)|```|(notes?|sources?)\s*:", re.IGNORECASE)
 _UNIT_OR_RULE = re.compile(r"|\(\D.*\)|\[\D.*\]|[-=:]+")
 
@@ -62,9 +61,7 @@ def _has_row_labels(rows: list[list[Any]], named: int) -> bool:
     if not all(len(row) == named + 1 and row[-1] for row in rows):
         return False
     labels = [row[0] for row in rows]
-    counted = labels == [str(k) for k in range(1, len(rows) + 1)] or labels == list(
-        map(str, range(len(rows)))
-    )
+    counted = any(labels == [str(first + k) for k in range(len(rows))] for first in (0, 1))
     return counted or (len(set(labels)) == len(rows) and not any(map(is_value, labels)))
 
 

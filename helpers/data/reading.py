@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.data.cells import ReadError, as_text, refuse_past
+from helpers.data.cells import as_text
 from helpers.data.columns import Column
 from helpers.data.layout import find_table
-from helpers.data.splitting import ONE_COLUMN, split_text, split_workbook
+from helpers.data.refusals import MAX_MB, ReadError, refuse_past
+from helpers.data.splitting import ONE_COLUMN, split_text
+from helpers.data.workbooks import split_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_MB = 100
 _TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _AVERAGE = re.compile(r"(mean|average|avg|median|sd|std|stdev):?", re.IGNORECASE)
 

@@ -14,7 +14,7 @@ import pandas as pd
 from IPython.display import display
 
 from helpers.data.bundled import catalogue
-from helpers.data.reading import MAX_MB
+from helpers.data.refusals import MAX_MB
 from helpers.errors import DataError
 from helpers.figures.lifetime import origins, take_over_cell
 from helpers.figures.widget import LiveFigure

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from helpers.data.reading import MAX_MB
+from helpers.data.refusals import MAX_MB
 from tests.browser.lab import PANEL, Notebook
 
 pytestmark = pytest.mark.browser

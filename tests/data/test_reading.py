@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import load, read_table
-from helpers.data import ReadError, reading, splitting
+from helpers.data import ReadError, refusals
 from helpers.data.bundled import catalogue
 from helpers.errors import DataError
 from tests.data.tables import cells, refusal
@@ -255,10 +255,10 @@ def test_every_kind_of_source(tmp_path):
 def test_size_limits(tmp_path):
     path = tmp_path / "large.csv"
     with path.open("wb") as file:
-        file.truncate(reading.MAX_MB * 10**6 + 1)
+        file.truncate(refusals.MAX_MB * 10**6 + 1)
     with pytest.raises(ReadError, match="more than 100 MB"):
         read_table(path)
-    assert "2,000,000 lines" in str(refusal("1\n" * (splitting.MAX_LINES + 1)))
+    assert "2,000,000 lines" in str(refusal("1\n" * (refusals.MAX_LINES + 1)))
     assert "10,000,000 cells" in str(refusal("x,y\n" + "1,2\n" * 1000 + "3,4" + "," * 15_000))
     assert "20,000 columns" in str(refusal("1," * 30_000))
     assert "10,000,000 cells" in str(refusal(("1," * 999 + "1\n") * 10_001))

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import openpyxl
 
-from helpers.data import splitting
+from helpers.data import workbooks
 from tests.data.tables import cells, refusal
 
 ROWS = [["x", "y"], [1, 2.125], [2, 0.1 + 0.2e-3]]
@@ -88,7 +88,7 @@ def test_a_far_off_value_is_refused_but_far_off_formatting_is_not():
 
 
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr(splitting, "MAX_UNPACKED_MB", 1)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_MB", 1)
     file = io.BytesIO(workbook(s=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * 2_000_000)
