@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import DataError
 from helpers.figures import shapes
-from helpers.figures.data_space import sum_of_squares, trial
+from helpers.figures.fits import coef_to_draw, column_of, cost, require_fit
 from helpers.figures.marks import Array, Plot
 from helpers.figures.wording import number, vector
 from helpers.regression import Fit
@@ -21,8 +21,8 @@ def coefficients(
     fit: Fit, terms: Sequence[str] | None = None, *, level: float = 0.95, truth: ArrayLike | None = None
 ) -> Plot:
     """Each coefficient (or each of `terms`) with its confidence interval; `truth` adds the true values."""
-    trial(fit)
-    chosen = list(range(fit.p)) if terms is None else [column(fit, term) for term in terms]
+    require_fit(fit)
+    chosen = list(range(fit.p)) if terms is None else [column_of(fit, term) for term in terms]
     names, b, (lower, upper) = [fit.names[j] for j in chosen], fit.coef[chosen], fit.conf_int(level)[chosen].T
     rows = np.arange(len(chosen))
     plot = shapes.vline(0) + shapes.segments(np.c_[lower, rows], np.c_[upper, rows], width=2.5)
@@ -59,16 +59,12 @@ def ellipse(
 def rss_contours(fit: Fit, b: ArrayLike | None = None) -> Plot:
     """The cost e'e of a two-coefficient fit as a contour map, with a trial `b` and the contour through it."""
     reach, marker = _cost_surface(fit, b)
-    rings = shapes.curve(
-        *_rings(fit.coef, fit.xtx_inv, reach * np.array([1, 2, 4, 5, 6.5, 8, 10]) / 3),
-        color="muted",
-        width=1,
-        alpha=0.7,
-    )
-    frame = shapes.curve(*_rings(fit.coef, fit.xtx_inv, [reach]), color="muted", width=1, alpha=0.7)
-    plot = shapes.backdrop(rings) + frame
+    faint: dict[str, Any] = {"color": "muted", "width": 1, "alpha": 0.7}
+    radii = reach * np.array([1, 2, 4, 5, 6.5, 8, 10]) / 3
+    plot = shapes.backdrop(shapes.curve(*_rings(fit.coef, fit.xtx_inv, radii), **faint))
+    plot += shapes.curve(*_rings(fit.coef, fit.xtx_inv, [reach]), **faint)  # the ring that sets the axes
     if b is not None:
-        excess = np.sqrt(max(sum_of_squares(fit, np.asarray(b)) - fit.rss, 0))
+        excess = np.sqrt(max(cost(fit, np.asarray(b)) - fit.rss, 0))
         plot += shapes.backdrop(ellipse(fit.coef, fit.xtx_inv, radius=excess, color="guess", width=1.5))
     for at, style in marker:
         plot += shapes.points(at[:1], at[1:], **style)
@@ -86,17 +82,10 @@ def rss_bowl(fit: Fit, b: ArrayLike | None = None, top: float | None = None) -> 
     plot = shapes.curve(b0[:, 2::2], b1[:, 2::2], height[:, 2::2], **wire)
     plot += shapes.curve(b0[:-1:6].T, b1[:-1:6].T, height[:-1:6].T, **wire)
     for at, style in marker:
-        top = [*at, sum_of_squares(fit, at)]
-        plot += shapes.segments([*at, 0], top, color=style["color"], width=1, dashed=True)
-        plot += shapes.points(*np.c_[top], **style)
+        on_wall = [*at, cost(fit, at)]
+        plot += shapes.segments([*at, 0], on_wall, color=style["color"], width=1, dashed=True)
+        plot += shapes.points(*np.c_[on_wall], **style)
     return plot.set(zlabel="cost", view=(-100, 22), **_cost_labels(fit, b))
-
-
-def column(fit: Fit, term: str | int) -> int:
-    """The position of a term in X."""
-    if isinstance(term, str) and term not in fit.names:
-        raise DataError(f"The fit has no term {term!r}. It has: {', '.join(fit.names)}.")
-    return fit.names.index(term) if isinstance(term, str) else range(fit.p)[term]
 
 
 def _rings(centre: Array, cov: Array, radii: ArrayLike) -> Array:
@@ -112,7 +101,7 @@ def _rings(centre: Array, cov: Array, radii: ArrayLike) -> Array:
 
 def _cost_surface(fit: Fit, b: ArrayLike | None) -> tuple[float, list[tuple[Array, dict[str, Any]]]]:
     """How far out to draw (to where the cost is five times its least), and the points to mark."""
-    coef, _ = trial(fit, b)
+    coef, _ = coef_to_draw(fit, b)
     if fit.p != 2:
         raise DataError(f"The cost can be drawn for two coefficients, and this fit has {fit.p}.")
     marker = [(fit.coef, {"color": "fit", "size": 5, "label": "least squares"})]
@@ -123,6 +112,6 @@ def _cost_surface(fit: Fit, b: ArrayLike | None) -> tuple[float, list[tuple[Arra
 
 def _cost_labels(fit: Fit, b: ArrayLike | None) -> dict[str, str]:
     xlabel, ylabel = ("intercept" if name == "Intercept" else f"slope on {name}" for name in fit.names)
-    at, _ = trial(fit, b)
-    caption = f"At {vector(at.tolist())}, the cost is {number(sum_of_squares(fit, at))}"
+    at, _ = coef_to_draw(fit, b)
+    caption = f"At {vector(at.tolist())}, the cost is {number(cost(fit, at))}"
     return {"xlabel": xlabel, "ylabel": ylabel, "caption": caption}

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import DataError
 from helpers.figures import shapes
+from helpers.figures.fits import coef_to_draw, cost, rss_label
 from helpers.figures.marks import Array, Mark, Plot
 from helpers.figures.wording import equation, number
 from helpers.regression import Fit
@@ -28,17 +29,15 @@ def line(
 
     `bands` is "confidence", "prediction" or both. A polynomial in one predictor is drawn as its curve.
     """
-    coef, color = trial(fit, b)
-    first, *others = predictors(fit) or [-1]
+    coef, color = coef_to_draw(fit, b)
+    first, *others = _predictors(fit) or [-1]
     x = fit.X[:, first] if first >= 0 else np.arange(1.0, fit.n + 1)
     grid = np.linspace(x.min(), x.max(), 81 if others or bands else 2)
     rows = _powers_of(x, grid, fit.X, len(others) + 1) if others else None
     held, fitted, y = False, fit.X @ coef, fit.y
     if rows is None:
-        rows, held = (
-            _rows_at(fit, [first], grid[:, None]) if first >= 0 else fit.X[[0] * len(grid)],
-            bool(others),
-        )
+        rows = _rows_at(fit, [first], grid[:, None]) if first >= 0 else fit.X[[0] * len(grid)]
+        held = bool(others)
     if held:
         shown = _rows_at(fit, [first], x[:, None]) @ coef
         fitted, y = shown, shown + y - fitted
@@ -58,8 +57,8 @@ def line(
 
 def plane(fit: Fit, b: ArrayLike | None = None, *, residuals: bool = True) -> Plot:
     """The data and the fitted plane (or a trial plane `b`) in 3-D. Points below the plane are hollow."""
-    coef, color = trial(fit, b)
-    columns = predictors(fit)
+    coef, color = coef_to_draw(fit, b)
+    columns = _predictors(fit)
     if len(columns) < 2:
         raise DataError(f"A plane needs two predictors, and this fit has {len(columns)}. Use plots.line.")
     shown, held = columns[:2], len(columns) > 2
@@ -78,40 +77,17 @@ def plane(fit: Fit, b: ArrayLike | None = None, *, residuals: bool = True) -> Pl
     return plot.set(xlabel=xlabel, ylabel=ylabel, zlabel=fit.response + HELD * held, caption=caption)
 
 
-def trial(fit: Fit, b: ArrayLike | None = None) -> tuple[Array, str]:
-    """The coefficients to draw and their colour: the fit's own, or the reader's guess."""
-    if not isinstance(fit, Fit):
-        raise TypeError(f"This plot takes the result of ols(...), not a {type(fit).__name__}.")
-    if fit.y.ndim > 1:
-        raise DataError(
-            f"This plot shows one response, and the fit has {fit.y.shape[1]}. Fit one column of y."
-        )
-    if b is None:
-        return fit.coef, "fit"
-    if np.shape(b) != (fit.p,):
-        raise DataError(
-            f"b needs one number for each of {', '.join(fit.names)}, but has shape {np.shape(b)}."
-        )
-    return np.array(b, float), "guess"
-
-
-def predictors(fit: Fit) -> list[int]:
+def _predictors(fit: Fit) -> list[int]:
     """The columns of X that vary."""
     return np.flatnonzero((fit.X[0] != fit.X).any(axis=0)).tolist()
-
-
-def sum_of_squares(fit: Fit, b: Array) -> float:
-    """e'e for any b, weighted as the fit is."""
-    e = fit.y - fit.X @ b
-    return float(e @ e if fit.weights is None else e @ (fit.weights * e))
 
 
 def _caption(fit: Fit, b: Array) -> str:
     """ŷ and e belong to least squares, so a trial has other words."""
     formula = equation(fit.names, b.tolist()) if fit.p <= 5 else "Xb" if b is fit.coef else "Xa"
     if b is not fit.coef:
-        return f"Your guess, {formula}, costs {number(sum_of_squares(fit, b))}"
-    return f"ŷ = {formula}, with {'eᵀe' if fit.weights is None else 'eᵀWe'} = {number(float(fit.rss))}"
+        return f"Your guess, {formula}, costs {number(cost(fit, b))}"
+    return f"ŷ = {formula}, with {rss_label(fit)} = {number(float(fit.rss))}"
 
 
 def _residual_segments(points: Array, feet: Array) -> Plot:

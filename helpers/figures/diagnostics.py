@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from helpers.figures import shapes
-from helpers.figures.coefficient_space import column
-from helpers.figures.data_space import trial
+from helpers.figures.fits import column_of, require_fit
 from helpers.figures.marks import Array, Panels, Plot
 from helpers.figures.wording import number
 from helpers.regression import Fit, ols
@@ -15,7 +14,7 @@ from helpers.regression.influence import cooks_distance, standardized_residuals
 
 def residuals(fit: Fit, against: ArrayLike | None = None) -> Plot:
     """The residuals against the fitted values, or against any other column."""
-    trial(fit)
+    require_fit(fit)
     dots = shapes.points(
         fit.fitted if against is None else against, fit.residuals, color="residual", rows=fit.rows
     )
@@ -69,8 +68,8 @@ def diagnostics(fit: Fit) -> Panels:
 
 def added_variable(fit: Fit, term: str | int) -> Plot:
     """y against one column, once the other columns are taken out of both. The slope is that column's b."""
-    trial(fit)
-    j = column(fit, term)
+    require_fit(fit)
+    j = column_of(fit, term)
     both = np.c_[fit.X[:, j], fit.y]
     if fit.p > 1:
         others = np.delete(fit.X, j, axis=1)
@@ -82,7 +81,7 @@ def added_variable(fit: Fit, term: str | int) -> Plot:
 
 
 def _standardized(fit: Fit) -> Array:
-    trial(fit)
+    require_fit(fit)
     return standardized_residuals(fit)
 
 

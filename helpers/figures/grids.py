@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import DataError
 from helpers.figures import shapes
+from helpers.figures.fits import require_fit
 from helpers.figures.marks import Mark, Plot
 from helpers.figures.palette import COLORS
 from helpers.figures.wording import number
@@ -70,6 +71,7 @@ def matrix(
 
 def hat(fit: Fit) -> Plot:
     """H as a heat map, whose rows light up with their points in other panels."""
+    require_fit(fit, one_response=False)
     few = fit.n <= NUMBERED_COLUMNS
     labels = list(fit.rows) if few else None
     plot = matrix(

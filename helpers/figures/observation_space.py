@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import DataError
 from helpers.figures import shapes
-from helpers.figures.data_space import sum_of_squares, trial
+from helpers.figures.fits import coef_to_draw, cost, rss_label
 from helpers.figures.marks import Plot
 from helpers.figures.wording import number, vector
 from helpers.regression import Fit
@@ -13,7 +13,7 @@ from helpers.regression import Fit
 
 def observation_space(fit: Fit, b: ArrayLike | None = None) -> Plot:
     """y, the columns of X, the space they span, ŷ and e, for n = 3. A trial `b` adds its own arrow."""
-    coef, _ = trial(fit, b)
+    coef, _ = coef_to_draw(fit, b)
     if fit.n != 3 or fit.p > 2:
         raise DataError(f"This picture needs 3 rows and 1 or 2 columns, but X is {fit.n} x {fit.p}.")
     y, fitted, e = fit.y, fit.fitted, fit.residuals
@@ -28,13 +28,13 @@ def observation_space(fit: Fit, b: ArrayLike | None = None) -> Plot:
         plot = shapes.curve(*(basis * [low[0], high[0]]), alpha=0.3, width=5, label="column space of X")
     for name, x in zip(fit.names, fit.X.T, strict=True):
         plot += shapes.arrow(x, name="1" if name == "Intercept" else name, color="muted", width=2)
-    caption = (
-        f"y = {vector(y.tolist(), 3)}, ŷ = {vector(_tidy(fitted, y), 3)}, eᵀe = {number(float(fit.rss), 3)}"
-    )
+    caption = f"y = {vector(y.tolist(), 3)}, ŷ = {vector(_without_noise(fitted, y), 3)}"
+    caption += f", {rss_label(fit)} = {number(float(fit.rss), 3)}"
     if b is not None:
         plot += shapes.arrow(fit.X @ coef, name="Xa", color="guess")
         plot += shapes.segments(fit.X @ coef, y, color="guess", dashed=True, width=1.5)
-        caption += f". Your Xa misses y by a squared distance of {number(sum_of_squares(fit, coef), 3)}"
+        distance = "squared distance" if fit.weights is None else "weighted squared distance"
+        caption += f". Your Xa misses y by a {distance} of {number(cost(fit, coef), 3)}"
     plot += shapes.arrow(fitted, name="ŷ", color="fit") + shapes.arrow(y, name="y")
     plot += shapes.arrow(y, fitted, color="residual") + shapes.text(fitted + e / 2, "e", color="residual")
     if fit.weights is None:
@@ -52,5 +52,5 @@ def right_angle(corner: ArrayLike, a: ArrayLike, b: ArrayLike) -> Plot:
     return shapes.curve(*np.array([corner + u, corner + u + v, corner + v]).T, color="data", width=1.2)
 
 
-def _tidy(values: np.ndarray, like: np.ndarray) -> list[float]:
+def _without_noise(values: np.ndarray, like: np.ndarray) -> list[float]:
     return np.where(abs(values) < 1e-12 * abs(like).max(), 0, values).tolist()

@@ -111,18 +111,18 @@ def text(at: ArrayLike, words: Any, *, color: Color = "data", centred: bool = Fa
 
 def abline(intercept: float, slope: float, **style: Any) -> Plot:
     """The line y = intercept + slope x, right across the plot."""
-    return rule((0, intercept), (1, slope), **style)
+    return _rule((0, intercept), (1, slope), **style)
 
 
 def hline(y: float, **style: Any) -> Plot:
-    return rule((np.nan, y), (1, 0), **{"color": "muted", "width": 1.2} | style)
+    return _rule((np.nan, y), (1, 0), **{"color": "muted", "width": 1.2} | style)
 
 
 def vline(x: float, **style: Any) -> Plot:
-    return rule((x, np.nan), (0, 1), **{"color": "muted", "width": 1.2} | style)
+    return _rule((x, np.nan), (0, 1), **{"color": "muted", "width": 1.2} | style)
 
 
-def rule(point: ArrayLike, direction: ArrayLike, **style: Any) -> Plot:
+def _rule(point: ArrayLike, direction: ArrayLike, **style: Any) -> Plot:
     """An endless line. Only a level or upright one, whose point has a NaN, is kept in view."""
     mark = _stroke("rule", np.array([point, direction], float).T, **style)
     mark.sets_limits = bool(np.isnan(mark.coords[:, 0]).any())

@@ -176,3 +176,14 @@ def test_scatter_matrix_puts_each_pair_in_its_square():
 def test_bad_input_names_its_cause(draw, words):
     with pytest.raises(DataError, match=words):
         draw()
+
+
+def test_a_weighted_cost_is_not_called_the_plain_one():
+    # The weighted mean of 1, 2 and 5 is 13/4, and eᵀWe = 81/16 + 25/16 + 2 × 49/16.
+    plot = plots.observation_space(ols([1, 1, 1], [1, 2, 5], weights=[1, 1, 2]), [3])
+    assert plot.describe().endswith("eᵀWe = 12.8. Your Xa misses y by a weighted squared distance of 13")
+
+
+def test_hat_says_that_it_takes_a_fit():
+    with pytest.raises(TypeError, match="result of ols"):
+        plots.hat(FIT.hat)
