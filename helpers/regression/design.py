@@ -56,6 +56,16 @@ class Design:
             return np.arange(len(self.X)) if self.kept is None else np.flatnonzero(self.kept)
         return self.index if self.kept is None else self.index[self.kept]
 
+    def rows_used(self, values: Any, what: str) -> Any:
+        """A column's entries in the order of X. It may cover all the rows given to ols, or only those used."""
+        values = values if is_labelled(values) else np.asanyarray(values)
+        n, given = len(self.X), len(self.X if self.kept is None else self.kept)
+        if values.shape not in ((n,), (given,)):
+            raise DataError(f"{what} needs one entry for each of the {n} rows, but has shape {values.shape}.")
+        if self.index is not None:
+            values = inputs.align(values, self.index if len(values) == given else self.rows, what)
+        return values if len(values) == n else values[self.kept]
+
     def settle(self, drop: bool) -> None:
         """Drop or refuse incomplete rows, check the shapes, and make the arrays read-only."""
         if self.y.ndim == 2 and self.y.shape[1] == 1:

@@ -51,23 +51,15 @@ def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
 
 
 def _cluster_codes(fit: Fit, groups: Any) -> Array:
-    """Number the clusters from 0. `groups` may cover all the rows given to ols, or only those used."""
+    """Number the clusters from 0."""
     import pandas as pd
 
     design = fit._design
     if isinstance(groups, str) and design.formula is not None:
         groups = inputs.pick(design.formula.table, groups)
-    if not inputs.is_labelled(groups) and not np.ma.isMaskedArray(groups):
-        groups = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
-    given = fit.n if design.kept is None else len(design.kept)
-    if groups.shape not in ((fit.n,), (given,)):
-        raise DataError(
-            f"groups must hold one label for each of the {fit.n} rows, but has shape {groups.shape}."
-        )
-    if design.index is not None:
-        groups = inputs.align(groups, design.index if len(groups) == given else fit.rows, "groups")
-    groups = pd.Series(groups)
-    codes = pd.factorize(groups if len(groups) == fit.n else groups[design.kept])[0]
+    if isinstance(groups, list):
+        groups = np.array(groups, dtype=object)  # or a NaN among words would become a word
+    codes = pd.factorize(pd.Series(design.rows_used(groups, "groups")))[0]
     if (codes < 0).any():
         raise DataError(f"groups is missing in {listing(fit.rows[codes < 0], 'row')}.")
     return codes

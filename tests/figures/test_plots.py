@@ -187,3 +187,11 @@ def test_a_weighted_cost_is_not_called_the_plain_one():
 def test_hat_says_that_it_takes_a_fit():
     with pytest.raises(TypeError, match="result of ols"):
         plots.hat(FIT.hat)
+
+
+@pytest.mark.parametrize("gaps", [0, 1])
+def test_residuals_meet_a_labelled_column_row_by_row(gaps):
+    table = pd.DataFrame({"x": [*x, 7], "y": [*y, np.nan]})[: 6 + gaps]
+    plot = plots.residuals(ols("y ~ x", table, missing="drop"), against=table.x[::-1])
+    assert coords(plot, "points") == pytest.approx(np.array([x, y - FITTED]))
+    assert plot.options["xlabel"] == "x"
