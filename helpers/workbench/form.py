@@ -24,6 +24,7 @@ from helpers.wording import capitalized
 from helpers.workbench import views
 from helpers.workbench.model import FORMS, Model
 from helpers.workbench.source import Source
+from helpers.workbench.widgets import button, close_all, fill, flow, menu, offer
 
 TABS = ["Data", *views.OF_A_FIT, "Code"]
 FILES = f"CSV or Excel, up to {MAX_MB} MB."
@@ -73,7 +74,7 @@ class Workbench(w.VBox):
     def close(self) -> None:
         if origins.pop(self, None):
             for part in *self.children, self.layout:
-                _close(part)
+                close_all(part)
         super().close()
 
     def read(self, source: Source) -> None:
@@ -121,7 +122,7 @@ class Workbench(w.VBox):
     def _build(self) -> None:
         self._rows: dict[Any, w.HBox] = {}
         wide = {"style": {"description_width": "8.5em"}}
-        sets = _menu("choose…", {name: name for name in catalogue()})
+        sets = menu("choose…", {name: name for name in catalogue()})
         self.bundled = w.Dropdown(description="Bundled set", options=sets, **wide)
         self.upload = w.FileUpload(description="Upload a file", accept=".csv,.tsv,.txt,.dat,.xlsx")
         self.path = w.Text(description="or open", placeholder="data.csv, then Enter", continuous_update=False)
@@ -135,7 +136,7 @@ class Workbench(w.VBox):
         labels = {"log_response": "take its log", "drop_missing": "drop incomplete rows"}
         labels["robust"] = "robust standard errors (HC3)"
         self.switches = {key: w.Checkbox(description=label, indent=False) for key, label in labels.items()}
-        self.status, self.terms, self.problem = w.HTML(), _flow(), _flow()
+        self.status, self.terms, self.problem = w.HTML(), flow(), flow()
         self.tabs = w.Tab([w.VBox() for _ in TABS], titles=TABS)
 
         self._on(self.bundled, lambda name: self.read(Source("load", name)) if name else None)
@@ -154,13 +155,13 @@ class Workbench(w.VBox):
         self._on(self.tabs, lambda _: self._show_tab(), "selected_index")
         self.add_class("mols-workbench")
         self.children = [
-            _flow(self.bundled, self.upload, self.path),
+            flow(self.bundled, self.upload, self.path),
             self.status,
-            _flow(self.response, self.switches["log_response"]),
-            _flow(self.add, self.cross),
+            flow(self.response, self.switches["log_response"]),
+            flow(self.add, self.cross),
             self.terms,
-            _flow(self.leave_out, self.switches["drop_missing"]),
-            _flow(self.clusters, self.switches["robust"]),
+            flow(self.leave_out, self.switches["drop_missing"]),
+            flow(self.clusters, self.switches["robust"]),
             self.problem,
             self.tabs,
             w.HTML(HIDE_STAND_IN, layout={"display": "none"}),
@@ -197,11 +198,11 @@ class Workbench(w.VBox):
         unused = {name: name for name in columns if name != model.response and name not in model.predictors}
         taken = set(map(frozenset, model.interactions))
         pairs = {" × ".join(two): two for two in combinations(model.predictors, 2) if set(two) not in taken}
-        _offer(self.response, _menu("choose…", columns), model.response)
-        _offer(self.add, _menu("add…", unused), None)
-        _offer(self.cross, _menu("add…", pairs), None)
-        _offer(self.clusters, _menu("nothing", columns), model.clusters)
-        _offer(
+        offer(self.response, menu("choose…", columns), model.response)
+        offer(self.add, menu("add…", unused), None)
+        offer(self.cross, menu("add…", pairs), None)
+        offer(self.clusters, menu("nothing", columns), model.clusters)
+        offer(
             self.bundled, self.bundled.options, source.name if source and source.reader == "load" else None
         )
         self.path.value = source.name if source and source.reader != "load" and source.content is None else ""
@@ -220,7 +221,7 @@ class Workbench(w.VBox):
         self._rows = {term: self._rows.get(term) or self._row(term) for term in terms}
         for name, form in model.predictors.items():
             self._rows[name].children[1].value = form
-        _fill(self.terms, list(self._rows.values()))
+        fill(self.terms, list(self._rows.values()))
 
     def _row(self, term: Any) -> w.HBox:
         name = term if isinstance(term, str) else " × ".join(term)
@@ -228,7 +229,7 @@ class Workbench(w.VBox):
         if isinstance(term, str):
             parts.append(w.Dropdown(options=list(FORMS), layout={"width": "10em"}, tooltip=f"Form of {name}"))
             self._on(parts[1], partial(self._set_form, term))
-        parts.append(_button("✕", partial(self._remove, term), tooltip=f"Remove {name}"))
+        parts.append(button("✕", partial(self._remove, term), tooltip=f"Remove {name}"))
         return w.HBox(parts, layout={"border": "1px solid var(--jp-border-color2)", "margin": "2px"})
 
     def _show_problem(self, problem: DataError | None) -> None:
@@ -240,10 +241,10 @@ class Workbench(w.VBox):
         words.layout.width = "100%"
         fixes = getattr(problem, "fixes", {}).items()
         buttons = [
-            _button(capitalized(aim), partial(take, fix), button_style="primary")
+            button(capitalized(aim), partial(take, fix), button_style="primary")
             for aim, fix in fixes
         ]
-        _fill(self.problem, [words, *buttons])
+        fill(self.problem, [words, *buttons])
 
     def _show_tab(self) -> None:
         """Only the tab in view is worked out."""
@@ -260,7 +261,7 @@ class Workbench(w.VBox):
         else:
             pieces = ["There is no fit: see the message above." if self.code else "Choose a response."]
         for name, box in zip(TABS, self.tabs.children, strict=True):
-            _fill(box, [_widget(piece) for piece in pieces] if name == title else [])
+            fill(box, [_widget(piece) for piece in pieces] if name == title else [])
 
 
 def _widget(piece: views.Piece) -> w.Widget:
@@ -268,37 +269,3 @@ def _widget(piece: views.Piece) -> w.Widget:
         return w.HTML(f'<div class="jp-RenderedHTMLCommon {NO_MATHS}" style="line-height: 1.5">{piece}</div>')
     drawn = [views.thinned(plot) for plot in piece]
     return LiveFigure(lambda: drawn, {})
-
-
-def _flow(*children: w.Widget) -> w.HBox:
-    return w.HBox(children, layout={"flex_flow": "row wrap"})
-
-
-def _button(words: str, act: Callable[[], None], **options: Any) -> w.Button:
-    button = w.Button(description=words, layout={"width": "auto"}, **options)
-    button.on_click(lambda _: act())
-    return button
-
-
-def _menu(prompt: str, entries: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
-    return ((prompt, None), *entries.items())
-
-
-def _offer(menu: w.Dropdown, options: tuple[tuple[str, Any], ...], value: Any) -> None:
-    menu.options = options
-    menu.index = [entry for _, entry in options].index(value) if value in dict(options).values() else 0
-
-
-def _fill(box: w.Box, children: list[w.Widget]) -> None:
-    """ipywidgets keeps a widget until it is closed, so close those that leave."""
-    old, box.children = box.children, children
-    for widget in old:
-        if widget not in children:
-            _close(widget)
-
-
-def _close(widget: w.Widget) -> None:
-    widget.close()
-    for part in *getattr(widget, "children", ()), *(getattr(widget, k, None) for k in ("layout", "style")):
-        if part is not None:
-            _close(part)
