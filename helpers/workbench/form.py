@@ -20,6 +20,7 @@ from helpers.figures.lifetime import origins, take_over_cell
 from helpers.figures.widget import LiveFigure
 from helpers.pages import NO_MATHS
 from helpers.regression import Fit
+from helpers.regression.inputs import pick
 from helpers.wording import capitalized
 from helpers.workbench import views
 from helpers.workbench.model import FORMS, Model
@@ -97,8 +98,11 @@ class Workbench(w.VBox):
             if not isinstance(model.predictors, dict):
                 model = replace(model, predictors=dict.fromkeys(model.predictors, "as it is"))
             if not self._unread:
-                if absent := {model.response, model.clusters, *model.predictors} - {None, *self.table}:
-                    raise DataError(f"The table has no column {absent.pop()}.")
+                for name in {model.response, model.clusters, *model.predictors} - {None}:
+                    pick(self.table, name)  # refuses a name that is not a column
+                crossed = {name for pair in choices.get("interactions", ()) for name in pair}
+                if strays := crossed - model.predictors.keys():
+                    raise DataError(f"{min(strays)} is in an interaction, so it must be a predictor too.")
                 model = model.within(self.table.columns)
             if unknown := set(model.predictors.values()) - FORMS.keys():
                 raise DataError(f"A predictor's form is one of {list(FORMS)}, not {unknown.pop()!r}.")
@@ -185,8 +189,10 @@ class Workbench(w.VBox):
         self.choose(predictors=self.model.predictors | {name: form})
 
     def _remove(self, term: Any) -> None:
-        pairs = tuple(pair for pair in self.model.interactions if pair != term)
-        self.choose(**self.model.without(term), interactions=pairs)
+        if isinstance(term, str):
+            self.choose(**self.model.without(term))
+        else:
+            self.choose(interactions=tuple(pair for pair in self.model.interactions if pair != term))
 
     def _leave_out(self, text: str) -> None:
         labels = {str(label): label for label in self.table.index.tolist()}

@@ -196,3 +196,9 @@ def test_the_html_edition_says_what_belongs_in_its_place(tmp_path):
     cell = nbformat.v4.new_code_cell("from helpers.workbench import Workbench\nWorkbench()")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "bench.ipynb")
     assert edition.page(edition.execute(tmp_path / "bench.ipynb")).text.count("workbench belongs here") == 1
+
+
+@pytest.mark.parametrize("stray", ["height", "hieght"])
+def test_an_interaction_is_never_left_out_in_silence(stray):
+    with pytest.raises(DataError, match=f"{stray} is in an interaction"):
+        Workbench("trees", response="volume", predictors=["diameter"], interactions=[("diameter", stray)])
