@@ -9,9 +9,8 @@ from typing import Any
 
 import sympy
 
-from helpers.symbolic.convert import product, sum_of
 from helpers.symbolic.normal_form import NormalForm
-from helpers.symbolic.operations import kron, trace, vec
+from helpers.symbolic.operations import kron, product, sum_of, trace, vec
 from helpers.symbolic.rewriting import ONE, Polynomial
 from helpers.symbolic.terms import Term, Undecided, as_term, zeros
 

@@ -10,7 +10,7 @@ from helpers.errors import DataError
 from helpers.symbolic import symbols as model
 from helpers.symbolic.calculus import Expansion, derivative, expectation
 from helpers.symbolic.operations import E, Var, apply, vec
-from helpers.symbolic.terms import Term, Undecided, as_term, conform, describe, exact, fraction, square
+from helpers.symbolic.terms import Term, Undecided, as_term, conform, describe, exact, fraction, require_square
 
 Equation = tuple[Term, Term]
 
@@ -22,7 +22,7 @@ def read_hypotheses(symmetric: Iterable[Any], given: Iterable[Any]) -> list[Equa
         not isinstance(g, list | tuple) or len(g) != 2 for g in given
     ):
         raise DataError("Give `given` as a list of pairs, such as given=[(D @ X, 0)].")
-    matrices = [square(as_term(A), "symmetry") for A in symmetric]
+    matrices = [require_square(as_term(A), "symmetry") for A in symmetric]
     return [(A.T, A) for A in matrices] + [equation(*pair) for pair in given]
 
 

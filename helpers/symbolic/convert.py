@@ -10,6 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from helpers.errors import DataError
 from helpers.symbolic import operations as ops
+from helpers.symbolic.operations import product, sum_of
 from helpers.symbolic.terms import Term, Undecided, as_term, block, eye, ones_of, size, zeros
 
 
@@ -20,14 +21,6 @@ class Label(Str):
 
     def _hashable_content(self) -> tuple[str, int]:
         return (self.name, hash(self.term))
-
-
-def product(*factors: Term) -> Term:
-    return reduce(operator.mul, factors)
-
-
-def sum_of(*terms: Term) -> Term:
-    return reduce(operator.add, terms)
 
 
 FROM_SYMPY: dict[Any, Any] = {

@@ -31,10 +31,6 @@ class Derivation:
         return min((step.verdict.status for step in self.steps), key=WORST_FIRST.index)
 
     @property
-    def result(self) -> Term:
-        return self.steps[-1].expression
-
-    @property
     def counterexample(self) -> Counterexample | None:
         """The counterexample to the first step that is wrong."""
         return next(filter(None, (step.verdict.counterexample for step in self.steps)), None)

@@ -89,9 +89,8 @@ class Examples:
             if max(size.xreplace(empty.sizes) for size in self.extents) <= MAX_ROWS:
                 spread = 2 if small else 3 + attempt // 4
                 values = {symbol: self.draw(symbol, *empty.shape(symbol), spread) for symbol in self.symbols}
-                if None not in values.values() and self.holds(
-                    at := Evaluator(empty.sizes, values, deadline), []
-                ):
+                at = Evaluator(empty.sizes, values, deadline)
+                if None not in values.values() and self.holds(at, []):
                     yield at
 
     def draw(self, symbol: Term, rows: int, columns: int, spread: int = 3) -> Matrix | None:
@@ -122,15 +121,9 @@ class Examples:
         for drawn in self.draws(attempts, small):
             at: Evaluator | None = drawn
             for count in range(1, len(hypotheses) + 1):
-                if at is not None and not self.holds(at, hypotheses[:count]):
-                    at = next(
-                        (
-                            new
-                            for new in self.repairs(at, hypotheses[:count])
-                            if self.holds(new, hypotheses[:count])
-                        ),
-                        None,
-                    )
+                so_far = hypotheses[:count]
+                if at is not None and not self.holds(at, so_far):
+                    at = next((new for new in self.repairs(at, so_far) if self.holds(new, so_far)), None)
             if at is not None:
                 yield at
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import sympy
 
-from helpers.symbolic.convert import product
-from helpers.symbolic.operations import kron, trace, vec, vstack
+from helpers.symbolic.operations import kron, product, trace, vec, vstack
 from helpers.symbolic.rewriting import ONE, Polynomial, Rewriter
 from helpers.symbolic.scalars import Contradiction
 from helpers.symbolic.terms import Term, eye, ones_of, rows_of, zeros

@@ -1,11 +1,21 @@
 """The functions that build an expression. None of them computes anything until it is verified."""
 
+import operator
+from functools import reduce
 from typing import Any
 
 import sympy
 
 from helpers.errors import DataError
-from helpers.symbolic.terms import Term, as_term, block, describe, size, square
+from helpers.symbolic.terms import Term, as_term, block, describe, size, require_square
+
+
+def product(*factors: Term) -> Term:
+    return reduce(operator.mul, factors)
+
+
+def sum_of(*terms: Term) -> Term:
+    return reduce(operator.add, terms)
 
 
 def inv(A: Any) -> Term:
@@ -15,12 +25,12 @@ def inv(A: Any) -> Term:
 
 def trace(A: Any) -> Term:
     """The sum of the diagonal, tr(A)."""
-    return Term("trace", (square(as_term(A), "a trace"),))
+    return Term("trace", (require_square(as_term(A), "a trace"),))
 
 
 def det(A: Any) -> Term:
     """The determinant, det(A)."""
-    return Term("det", (square(as_term(A), "a determinant"),))
+    return Term("det", (require_square(as_term(A), "a determinant"),))
 
 
 def group(A: Any) -> Term:
@@ -81,13 +91,13 @@ def E(u: Any) -> Term:
 
 def Var(u: Any) -> Term:
     """The covariance matrix of a vector, E[(u - E u)(u - E u)ᵀ]."""
-    u = column(u, "Var")
+    u = require_column(u, "Var")
     return Term("Var", (u,), (u.shape[0], u.shape[0]))
 
 
 def Cov(u: Any, v: Any) -> Term:
     """The covariances between two vectors, E[(u - E u)(v - E v)ᵀ]."""
-    u, v = column(u, "Cov"), column(v, "Cov")
+    u, v = require_column(u, "Cov"), require_column(v, "Cov")
     return Term("Cov", (u, v), (u.shape[0], v.shape[0]))
 
 
@@ -100,7 +110,8 @@ def gradient(f: Any, x: Any) -> Term:
         )
     if f.is_scalar or x.is_scalar:
         return Term("gradient", (f, x), x.shape if f.is_scalar else f.shape)
-    return Term("gradient", (f, x), (column(f, "A Jacobian").shape[0], column(x, "A Jacobian").shape[0]))
+    rows, columns = (require_column(u, "A Jacobian").shape[0] for u in (f, x))
+    return Term("gradient", (f, x), (rows, columns))
 
 
 def hessian(f: Any, x: Any) -> Term:
@@ -108,7 +119,7 @@ def hessian(f: Any, x: Any) -> Term:
     return gradient(gradient(f, x), x)
 
 
-def column(u: Any, what: str) -> Term:
+def require_column(u: Any, what: str) -> Term:
     u = as_term(u)
     if u.shape[1] != 1:
         raise DataError(f"{what} needs a column vector or a scalar, but {describe(u)}.")

@@ -196,9 +196,8 @@ class Rewriter:
         if self.is_nonzero(c):
             raise Contradiction
         c = c.as_numer_denom()[0]
-        for symbol in sorted(c.free_symbols, key=lambda s: (self.order(self.traces.get(s, "")), s.name))[
-            ::-1
-        ]:
+        symbols = sorted(c.free_symbols, key=lambda s: (self.order(self.traces.get(s, "")), s.name))
+        for symbol in reversed(symbols):
             slope = c.diff(symbol)
             if c.is_polynomial(symbol) and not slope.has(symbol) and self.is_nonzero(slope):
                 value = {symbol: tidy(symbol - c / slope)}

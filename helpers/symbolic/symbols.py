@@ -5,8 +5,8 @@ from typing import Any
 import sympy
 
 from helpers.errors import DataError
-from helpers.symbolic.operations import E, Var, column, inv
-from helpers.symbolic.terms import Term, as_term, eye, ones_of, size, square
+from helpers.symbolic.operations import E, Var, inv, require_column
+from helpers.symbolic.terms import Term, as_term, eye, ones_of, size, require_square
 
 
 def scalar(name: str, positive: bool = False) -> Term:
@@ -23,7 +23,7 @@ def matrix(name: str, rows: Any, columns: Any, symmetric: bool = False, diagonal
     """Any matrix of this shape."""
     A = Term("symbol", shape=(size(rows), size(columns)), data=sympy.Symbol(name))
     if symmetric or diagonal:
-        return Term("assume", (A, square(A, "symmetry").T, A), A.shape, "diagonal" if diagonal else None)
+        return Term("assume", (A, require_square(A, "symmetry").T, A), A.shape, "diagonal" if diagonal else None)
     return A
 
 
@@ -56,7 +56,7 @@ def unfold(named: Term) -> Term:
 
 def total(u: Any, v: Any = None) -> Term:
     """Σuᵢ, or Σuᵢvᵢ: shown as a sum, and equal to 1ᵀu or uᵀv."""
-    vectors = tuple(column(w, "A sum") for w in (u, v) if w is not None)
+    vectors = tuple(require_column(w, "A sum") for w in (u, v) if w is not None)
     first = ones_of(vectors[0].shape[0]) if v is None else vectors[0]
     return Term("total", (first.T @ vectors[-1], *vectors))
 

@@ -95,7 +95,7 @@ class Term:
         return Term("transpose", (self,), (self.shape[1], self.shape[0]))
 
     def inv(self) -> "Term":
-        return Term("inverse", (self,), square(self, "an inverse").shape)
+        return Term("inverse", (self,), require_square(self, "an inverse").shape)
 
     I = property(inv)
 
@@ -137,7 +137,7 @@ class Term:
         exponent = as_term(other)
         if not exponent.is_scalar:
             raise DataError(f"An exponent must be a scalar, but {describe(exponent)}.")
-        return Term("power", (self, exponent), square(self, "a power").shape)
+        return Term("power", (self, exponent), require_square(self, "a power").shape)
 
     def __radd__(self, other: Any) -> "Term":
         return as_term(other) + self
@@ -185,10 +185,10 @@ def as_term(value: Any) -> Term:
 def conform(left: Any, right: Any) -> tuple[Term, Term]:
     """Two Terms, with a plain 0 taking the shape of the other."""
     a, b = as_term(left), as_term(right)
-    return (zeros(*b.shape) if is_zero(a) else a), (zeros(*a.shape) if is_zero(b) else b)
+    return (zeros(*b.shape) if is_plain_zero(a) else a), (zeros(*a.shape) if is_plain_zero(b) else b)
 
 
-def is_zero(term: Term) -> bool:
+def is_plain_zero(term: Term) -> bool:
     return term.op == "number" and term.data.is_zero
 
 
@@ -197,7 +197,7 @@ def describe(term: Term) -> str:
     return f"{term} is a scalar" if term.is_scalar else f"{term} is {rows} × {columns}"
 
 
-def square(term: Term, what: str) -> Term:
+def require_square(term: Term, what: str) -> Term:
     if term.shape[0] != term.shape[1]:
         raise DataError(f"Only a square matrix has {what}, and {describe(term)}.")
     return term
@@ -249,7 +249,7 @@ def block(rows: list[list[Any]]) -> Term:
         raise DataError("Give the blocks as a list of rows, with the same number of blocks in each.")
 
     def extent(cells: Any, axis: int) -> Any:
-        solid = [cell for cell in cells if not is_zero(cell)] or cells
+        solid = [cell for cell in cells if not is_plain_zero(cell)] or cells
         if len({cell.shape[axis] for cell in solid}) > 1:
             raise DataError(f"These blocks do not line up: {', '.join(map(describe, solid))}.")
         return solid[0].shape[axis]
@@ -257,7 +257,7 @@ def block(rows: list[list[Any]]) -> Term:
     heights = tuple(extent(row, 0) for row in grid)
     widths = tuple(extent(column, 1) for column in zip(*grid, strict=True))
     cells = tuple(
-        zeros(height, width) if is_zero(cell) else cell
+        zeros(height, width) if is_plain_zero(cell) else cell
         for row, height in zip(grid, heights, strict=True)
         for cell, width in zip(row, widths, strict=True)
     )

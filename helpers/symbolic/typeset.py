@@ -31,6 +31,7 @@ PATTERNS = {
     "hessian": (r"\frac{{\partial^2}}{{\partial {1}\,\partial {2}}}{0}", "∂²{0}/∂{1}∂{2}"),
 }
 ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+SHOWN_DENOMINATORS = set(range(1, 13)) - {5, 10}
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -127,13 +128,10 @@ class Writer:
                 return self.fill("entry", self.write(args[0])), ATOM
             case "gradient":
                 f, x = args
-                if f.op != "gradient":
-                    return self.fill(
-                        "gradient", self.call(f), self.write(x if f.is_scalar else row(x))
-                    ), PRODUCT
-                return self.fill(
-                    "hessian", self.call(f.args[0]), *map(self.write, (f.args[1], row(x)))
-                ), PRODUCT
+                if f.op == "gradient":
+                    inner, first = f.args
+                    return self.fill("hessian", self.call(inner), self.write(first), self.write(row(x))), PRODUCT
+                return self.fill("gradient", self.call(f), self.write(x if f.is_scalar else row(x))), PRODUCT
             case "function":
                 return self.fill("function", term.data.__name__, self.call(*args)), POWER
         return self.fill(term.op, self.call(*args)), POWER
@@ -142,12 +140,8 @@ class Writer:
         return self.fill("brackets", ", ".join(map(self.write, args)))
 
     def number(self, value: Any) -> tuple[str, int]:
-        if (
-            value.is_Float
-            and exact(value).is_Rational
-            and exact(value).q not in (5, 10)
-            and exact(value).q < 13
-        ):
+        # A float typed as 1 / 3 is shown as a fraction, and one typed as 0.2 is not.
+        if value.is_Float and exact(value).is_Rational and exact(value).q in SHOWN_DENOMINATORS:
             value = exact(value)
         written = repr(float(value)) if value.is_Float else sympy.latex(value) if self.tex else str(value)
         fraction = value.is_Rational and value.q > 1
