@@ -62,7 +62,11 @@ def entry(A: Term, i: int, j: int, claim: Claim) -> Any:
     if A in claim.diagonal and i != j:
         return 0
     i, j = sorted((i, j)) if A in claim.symmetric else (i, j)
-    return sympy.Symbol(f"{A.data.name.lower()}_{i + 1}{'' if A.shape[1] == 1 else j + 1}", real=True)
+    # The entries of X are xᵢⱼ, unless another symbol would then share them, as y would with Y.
+    name = A.data.name
+    alike = [other for other in claim.left.symbols if other.data.name.lower() == name.lower()]
+    stem = name if len(alike) > 1 else name.lower()
+    return sympy.Symbol(f"{stem}_{i + 1}{'' if A.shape[1] == 1 else j + 1}", real=True)
 
 
 def exact_matrix(value: Any) -> Matrix:

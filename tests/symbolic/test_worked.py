@@ -48,3 +48,8 @@ def test_sizes_alone_give_every_entry():
 def test_what_cannot_be_written_out_is_refused(term, values, message):
     with pytest.raises(DataError, match=message):
         sym.write_out(term, values)
+
+
+def test_names_that_differ_only_in_case_keep_their_own_entries():
+    Y1, y1, Y2, y2 = sympy.symbols("Y_1 y_1 Y_2 y_2", real=True)
+    assert sym.write_out(sym.vector("Y", n) - y, {n: 2}) == Matrix([Y1 - y1, Y2 - y2])
