@@ -13,8 +13,8 @@ from numbers import Number
 from types import CodeType
 from typing import Any
 
-from helpers.exercises.diagnoses import agree, as_array
 from helpers.exercises.exercise import Code, parse
+from helpers.exercises.values import agree, as_array
 
 
 @dataclass

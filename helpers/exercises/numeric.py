@@ -11,9 +11,10 @@ import numpy as np
 
 from helpers.exercises.calling import Call, at_own_line, call, has_gap, notebook_data
 from helpers.exercises.catalogue import decorator
-from helpers.exercises.diagnoses import FULL_PRECISION, STAR_FOR_AT, agree, attempt, describe, slips
+from helpers.exercises.diagnoses import STAR_FOR_AT, attempt, slips
 from helpers.exercises.exercise import Code, Exercise, Mistakes, Worked, evaluate, is_blank
 from helpers.exercises.feedback import CORRECT, NOT_YET, Feedback
+from helpers.exercises.values import FULL_PRECISION, agree, describe
 
 TRIALS = 5
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.exercises import check, function, number, solution
-from helpers.exercises.diagnoses import agree
+from helpers.exercises.values import agree
 
 inv = np.linalg.inv
 NOTEBOOK_X = np.column_stack([np.ones(6), np.arange(1.0, 7)])

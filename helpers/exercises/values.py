@@ -1,0 +1,50 @@
+"""A numerical answer: whether it agrees with another, and what it is in words."""
+
+from typing import Any
+
+import numpy as np
+
+FULL_PRECISION = 7  # significant digits on which any two sound methods agree
+
+
+def as_array(value: Any) -> np.ndarray | None:
+    """The value as floats, with a 1 x 1 matrix as a number, or None if it is not made of real numbers."""
+    try:
+        array = np.real_if_close(np.asarray(value, dtype=complex))
+    except (TypeError, ValueError, OverflowError):
+        return None
+    if value is None or np.iscomplexobj(array):
+        return None
+    return array.reshape(()) if array.size == 1 else array
+
+
+def agree(answer: Any, expected: Any, digits: float | None = None, atol: float | None = None) -> bool:
+    """Whether the answer is the expected value, in full or rounded to so many significant digits."""
+    if isinstance(expected, tuple):
+        parts = list(answer) if isinstance(answer, tuple | list) or np.ndim(answer) else []
+        return len(parts) == len(expected) and all(
+            agree(part, target, digits, atol) for part, target in zip(parts, expected, strict=True)
+        )
+    a, e = as_array(answer), as_array(expected)
+    if a is None or e is None or a.shape != e.shape:
+        return False
+    size = np.where(np.isfinite(e), abs(e), 0)
+    largest = size.max(initial=0)
+    noise = 1e-10 * (largest or 1) if atol is None else atol
+    allowed = noise + size * 10.0 ** (1 - FULL_PRECISION)
+    # A count, such as n - p, is never rounded. A huge float is whole without being a count.
+    is_count = largest < 1e6 and np.allclose(e, e.round(), rtol=0, atol=1e-9 * min(1, largest))
+    if digits is not None and not is_count:
+        with np.errstate(divide="ignore"):
+            allowed = allowed + 0.5 * 10.0 ** (np.floor(np.log10(size)) + 1 - digits)
+    return bool(np.isclose(a, e, rtol=0, atol=allowed, equal_nan=True).all())
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"{len(value)} values ({'; '.join(map(describe, value))})"
+    if (array := as_array(value)) is None:
+        return "something that is not made of real numbers"
+    if array.ndim < 2:
+        return f"a vector of length {len(array)}" if array.ndim else "a single number"
+    return f"a matrix of shape {' × '.join(map(str, array.shape))}"
