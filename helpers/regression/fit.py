@@ -21,7 +21,7 @@ from helpers.wording import listing
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-LARGEST_HAT = 5000  # rows; H then takes 200 MB
+MAX_HAT_ROWS = 5000  # H then takes 200 MB
 
 
 def ols(
@@ -157,9 +157,9 @@ class Fit:
     @statistic
     def hat(self) -> Array:
         """H = X(X'X)⁻¹X', or X(X'WX)⁻¹X'W with weights, so that ŷ = Hy."""
-        if self.n > LARGEST_HAT:
+        if self.n > MAX_HAT_ROWS:
             raise DataError(
-                f"H would be {self.n:,} x {self.n:,}, and the limit is {LARGEST_HAT:,} rows. "
+                f"H would be {self.n:,} x {self.n:,}, and the limit is {MAX_HAT_ROWS:,} rows. "
                 "Use fit.leverage for its diagonal, or fit.fitted for Hy."
             )
         Z = self._factor.coordinates(self.X)

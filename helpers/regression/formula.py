@@ -22,7 +22,7 @@ from helpers.wording import listing
 from helpers.regression.precise import Array
 from helpers.regression.terms import alias, parse, restore
 
-MOST_LEVELS = 2000
+MAX_LEVELS = 2000
 COPY_ON_WRITE = not pd.__version__.startswith("2.")
 NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
 # formulaic's own exp10 is x**10.
@@ -208,8 +208,8 @@ def _tidy(column: pd.Series, name: str, uses: set[str]) -> pd.Series:
         levels = column.unique()
         if "term" in uses and kind == "O" and column.dtype != "category":
             _require_words(column, name, levels)
-        if len(levels) > MOST_LEVELS:
-            raise DataError(f"{name} has {len(levels):,} levels, and the limit is {MOST_LEVELS:,}.")
+        if len(levels) > MAX_LEVELS:
+            raise DataError(f"{name} has {len(levels):,} levels, and the limit is {MAX_LEVELS:,}.")
     if column.dtype == "category":
         return column.cat.remove_unused_categories()
     if kind in "fiub" and uses - {"category"} and "logic" not in uses and column.dtype != float:

@@ -10,7 +10,7 @@ from helpers.regression.precise import EPSILON, Array, Pair, sum_of_squares
 
 TOLERABLE_LOSS = 1e3  # three of a float's sixteen digits
 PRECISE_EPSILON = 1e-28
-MOST_STEPS = 10
+MAX_STEPS = 10
 
 
 class Solution(NamedTuple):
@@ -59,7 +59,7 @@ def solve(factor: Factor, y: Array) -> Solution:
 def _refine(factor: Factor, Y: Array, B: Array, E: Array, slices: int) -> tuple[Array, Array, Array]:
     """Repeat b ← b + (X'WX)⁻¹X'We with extra digits in b, e and X'We, until a float of b cannot improve."""
     low = np.zeros_like(B)
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         move = factor.root.T @ _gradient(factor, Y, (B, low), slices, out=E)
         step = factor.root @ move
         B, low = precise.add(B, low + step)

@@ -20,7 +20,7 @@ FORMS = {
     "categories": "C({0})",
 }
 RESERVED = {"C", "I", "center", "log", "Intercept"}
-MOST_COLUMNS, MOST_CELLS = 300, 20_000_000
+MAX_COLUMNS, MAX_CELLS = 300, 20_000_000
 
 
 class Obstacle(DataError):
@@ -127,11 +127,11 @@ class Model:
                 )
             widths[name] = levels - 1
         p = 1 + sum(widths.values()) + sum(math.prod(widths[k] for k in pair) for pair in self.interactions)
-        if widths and (p > MOST_COLUMNS or p * len(table) > MOST_CELLS):
+        if widths and (p > MAX_COLUMNS or p * len(table) > MAX_CELLS):
             widest = max(widths, key=widths.__getitem__)
             raise Obstacle(
-                f"X would be {len(table):,} × {p:,}, and the workbench stops at {MOST_COLUMNS} columns or "
-                f"{MOST_CELLS:,} cells. For a larger model, run the code in a cell.",
+                f"X would be {len(table):,} × {p:,}, and the workbench stops at {MAX_COLUMNS} columns or "
+                f"{MAX_CELLS:,} cells. For a larger model, run the code in a cell.",
                 {f"remove {widest}": self.without(widest)},
             )
 

@@ -15,7 +15,10 @@ from helpers.workbench.model import Model
 from helpers.workbench.notes import second_look
 
 Piece = str | list[Plot]
-MOST_POINTS, EXTREMES, LARGEST_HAT, COLUMNS_SHOWN = 4000, 2, 200, 30
+MAX_POINTS = 4000
+OUTERMOST = 2  # points kept at each end of each axis, when the rest are sampled
+MAX_HAT_ROWS = 200
+COLUMNS_SHOWN = 30
 
 
 def summary(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
@@ -72,7 +75,7 @@ def matrices(fit: Fit, model: Model, table: pd.DataFrame) -> list[Piece]:
             plots.matrix(A, title, rows=numbers, columns=numbers).set(equal=False)
             for title, A in squares.items()
         ],
-        [plots.hat(fit), diagonal] if fit.n <= LARGEST_HAT else [diagonal],
+        [plots.hat(fit), diagonal] if fit.n <= MAX_HAT_ROWS else [diagonal],
     ]
 
 
@@ -113,10 +116,10 @@ def thinned(plot: Plot) -> Plot:
     marks, caption = [], plot.options.get("caption") or ""
     for mark in plot.marks:
         n = mark.coords.shape[1]
-        if mark.kind == "points" and n > MOST_POINTS:
+        if mark.kind == "points" and n > MAX_POINTS:
             order = np.argsort(mark.coords)
-            sample = np.random.default_rng(0).choice(n, MOST_POINTS, replace=False)
-            kept = np.union1d(sample, [order[:, :EXTREMES], order[:, -EXTREMES:]])
+            sample = np.random.default_rng(0).choice(n, MAX_POINTS, replace=False)
+            kept = np.union1d(sample, [order[:, :OUTERMOST], order[:, -OUTERMOST:]])
             extras = {name: values[kept] for name, values in mark.extras.items()}
             mark = replace(mark, coords=mark.coords[:, kept], extras=extras)
             plot = plot.set(caption=f"{caption} (drawn: a sample of the points, and the outermost)")
