@@ -76,7 +76,7 @@ class Model:
         terms += [f"{factor(a)}:{factor(b)}" for a, b in self.interactions]
         formula = f"{term(response, 'log' if self.log_response else 'as it is')} ~ {' + '.join(terms) or 1}"
 
-        steps = f".drop(index={list(self.leave_out)!r})" if self.leave_out else ""
+        steps = f".drop(index={_labels_as_code(self.leave_out, table)})" if self.leave_out else ""
         if self.drop_missing and self.clusters is not None and table[self.clusters].hasnans:
             steps += f".dropna(subset={[self.clusters]!r})"  # ols drops only for the formula's columns
         steps += f".rename(columns={renamed!r})" if renamed else ""
@@ -144,6 +144,14 @@ class Model:
                 f"Cells are missing: {counts}. That touches {incomplete:,} of the {len(table):,} rows.",
                 {"drop incomplete rows": {"drop_missing": True}},
             )
+
+
+def _labels_as_code(rows: tuple[Any, ...], table: pd.DataFrame) -> str:
+    """A label such as a date goes by its position, since its repr is not code that would run."""
+    labels = pd.Index(rows).tolist()
+    if all(type(label) in (int, str) for label in labels):
+        return repr(labels)
+    return f"table.index[{table.index.isin(labels).nonzero()[0].tolist()}]"
 
 
 def _renamed(names: list[str], table: pd.DataFrame) -> dict[str, str]:

@@ -202,3 +202,10 @@ def test_the_html_edition_says_what_belongs_in_its_place(tmp_path):
 def test_an_interaction_is_never_left_out_in_silence(stray):
     with pytest.raises(DataError, match=f"{stray} is in an interaction"):
         Workbench("trees", response="volume", predictors=["diameter"], interactions=[("diameter", stray)])
+
+
+@pytest.mark.parametrize("index", [pd.Index(np.arange(10, 17)), pd.date_range("2024-01-01", periods=7)])
+def test_a_row_can_be_left_out_by_any_label(index):
+    table = pd.DataFrame({"x": [*X, 7], "y": [*Y, 100]}, index)
+    bench = Workbench(table, response="y", predictors=["x"], leave_out=[index[6]])
+    assert bench.fit.coef == approx([4 / 15, 7 / 5])
