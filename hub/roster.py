@@ -24,23 +24,16 @@ def letters(heading: str) -> str:
 
 def read_rows(path: Path) -> dict[int, list[str]]:
     """The filled rows by line. `read_table` itself needs numbers to tell headings from data."""
-    from bs4 import UnicodeDammit
-
     from helpers.data.cells import as_text
+    from helpers.data.reading import split_file
     from helpers.data.refusals import ReadError
-    from helpers.data.splitting import split_text
-    from helpers.data.workbooks import split_workbook
 
     with path.open("rb") as file:
         raw = file.read(MAX_MB * 10**6 + 1)
     if len(raw) > MAX_MB * 10**6:
         raise HubError(f"The roster is larger than {MAX_MB} MB. Save only the column of user names.")
     try:
-        if raw.startswith(b"PK"):
-            rows = split_workbook(raw, 0)
-        else:
-            text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup if raw else ""
-            rows, _ = split_text(text or "", None)
+        rows = split_file(raw, sheet=0, separator=None)[0] if raw else {}
     except ReadError as error:
         raise HubError(str(error)) from None
     cells = {line: [as_text(cell) for cell in row] for line, row in rows.items()}

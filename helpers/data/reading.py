@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.data.cells import as_text
+from helpers.data.cells import Rows, as_text
 from helpers.data.columns import Column
 from helpers.data.layout import find_table
 from helpers.data.refusals import MAX_MB, ReadError, refuse_past
@@ -53,26 +53,12 @@ def read_table(
     text       columns to keep as they are written
     """
     import pandas as pd
-    from bs4 import UnicodeDammit
 
     if decimal not in (None, ".", ","):
         raise ReadError(f"decimal is '.' or ',', not {decimal!r}.")
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ReadError(f"separator is one character, such as ';', not {separator!r}.")
-    raw = _content(source)
-    if not raw:
-        raise ReadError("The file is empty.")
-    if isinstance(raw, str):
-        rows, separator = split_text(raw.removeprefix("\ufeff"), separator)
-    elif raw.startswith(b"PK\3\4"):
-        rows, separator = split_workbook(raw, sheet), None
-    elif raw.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ReadError(
-            "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV."
-        )
-    else:
-        decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup
-        rows, separator = split_text(decoded or "", separator)
+    rows, separator = split_file(_content(source), sheet, separator)
     for line in _listed(skip):
         rows.pop(line, None)
     keep, text = set(_listed(keep)), _listed(text)
@@ -104,6 +90,23 @@ def read_table(
     if lines[-1] not in keep and _ends_in_sums(table, list(marks)):
         raise _totals_error(lines[-1:], "the sums of the rows above it")
     return table
+
+
+def split_file(raw: bytes | str, sheet: str | int | None, separator: str | None) -> tuple[Rows, str | None]:
+    """The rows of a workbook or of text, and the separator if it is text."""
+    from bs4 import UnicodeDammit
+
+    if not raw:
+        raise ReadError("The file is empty.")
+    if isinstance(raw, str):
+        return split_text(raw.removeprefix("\ufeff"), separator)
+    if raw.startswith(b"PK\3\4"):
+        return split_workbook(raw, sheet), None
+    if raw.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ReadError(
+            "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV."
+        )
+    return split_text(UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or "", separator)
 
 
 def _listed(option: Any) -> list[Any]:

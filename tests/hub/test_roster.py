@@ -115,3 +115,7 @@ def test_refusals_name_the_cause(read, text, reason):
 def test_every_student_is_read_once_and_in_order(read, names, separator, end):
     rows = [["Name", "Username"], *(["Ann Other", name] for name in names)]
     assert read(end.join(map(separator.join, rows))) == names
+
+
+def test_a_list_that_starts_as_a_zip_file_does_is_still_text(read):
+    assert read("PKumar\nada\n") == ["pkumar", "ada"]
