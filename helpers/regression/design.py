@@ -57,7 +57,7 @@ class Design:
         return self.index if self.kept is None else self.index[self.kept]
 
     def rows_used(self, values: Any, what: str) -> Any:
-        """A column's entries in the order of X. It may cover all the rows given to ols, or only those used."""
+        """A column's entries in the order of X. It may cover all the rows given, or only those used."""
         values = values if is_labelled(values) else np.asanyarray(values)
         n, given = len(self.X), len(self.X if self.kept is None else self.kept)
         if values.shape not in ((n,), (given,)):

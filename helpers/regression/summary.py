@@ -24,7 +24,8 @@ def describe(fit: Fit) -> Page:
     for j, response in enumerate(fit.responses[:RESPONSES_SHOWN]):
         grid = [[response, "estimate", "std. error", "t", "p-value", "95% lower", "95% upper"]]
         for name, (b, se, t, p, *limits) in zip(fit.names, columns.reshape(6, fit.p, -1).T[j], strict=True):
-            grid.append([name, significant(b), significant(se), significant(t, 4), _p_value(p), *map(significant, limits)])
+            test = [significant(t, 4), _p_value(p)]
+            grid.append([name, significant(b), significant(se), *test, *map(significant, limits)])
         s, r2, adjusted, f, p = totals[:, j]
         page += [
             grid,

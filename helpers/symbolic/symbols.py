@@ -23,7 +23,8 @@ def matrix(name: str, rows: Any, columns: Any, symmetric: bool = False, diagonal
     """Any matrix of this shape."""
     A = Term("symbol", shape=(size(rows), size(columns)), data=sympy.Symbol(name))
     if symmetric or diagonal:
-        return Term("assume", (A, require_square(A, "symmetry").T, A), A.shape, "diagonal" if diagonal else None)
+        require_square(A, "symmetry")
+        return Term("assume", (A, A.T, A), A.shape, "diagonal" if diagonal else None)
     return A
 
 

@@ -130,7 +130,8 @@ class Writer:
                 f, x = args
                 if f.op == "gradient":
                     inner, first = f.args
-                    return self.fill("hessian", self.call(inner), self.write(first), self.write(row(x))), PRODUCT
+                    variables = self.write(first), self.write(row(x))
+                    return self.fill("hessian", self.call(inner), *variables), PRODUCT
                 return self.fill("gradient", self.call(f), self.write(x if f.is_scalar else row(x))), PRODUCT
             case "function":
                 return self.fill("function", term.data.__name__, self.call(*args)), POWER
