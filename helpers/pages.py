@@ -23,7 +23,9 @@ def as_text(page: Page) -> str:
 
 def as_html(page: Page, align: str = "right") -> str:
     title = f"<strong>{escape(str(page[0]))}</strong>"
-    parts = (f"<div>{escape(part)}</div>" if isinstance(part, str) else _table(part, align) for part in page[1:])
+    parts = (
+        f"<div>{escape(part)}</div>" if isinstance(part, str) else _table(part, align) for part in page[1:]
+    )
     return f'<div class="{NO_MATHS}">{title}{"".join(parts)}</div>'
 
 

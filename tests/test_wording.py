@@ -5,7 +5,13 @@ from helpers.wording import did_you_mean, significant
 
 @pytest.mark.parametrize(
     ("value", "shown"),
-    [(99_999.7, "100,000"), (-0.0, "0"), (-1.234567, "-1.2346"), (2e12, "2e+12"), (float("nan"), "undefined")],
+    [
+        (99_999.7, "100,000"),
+        (-0.0, "0"),
+        (-1.234567, "-1.2346"),
+        (2e12, "2e+12"),
+        (float("nan"), "undefined"),
+    ],
 )
 def test_a_number_has_five_digits_and_no_needless_exponent_or_sign(value, shown):
     assert significant(value) == shown

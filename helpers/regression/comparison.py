@@ -64,7 +64,9 @@ def compare(*fits: Fit, **named: Fit) -> Comparison:
     ]
     for name, part in keys:
         shape = "({})" if part == "se" else "{}"
-        shown = (shape.format(significant(c[name, part])) if (name, part) in c else "" for c in columns.values())
+        shown = (
+            shape.format(significant(c[name, part])) if (name, part) in c else "" for c in columns.values()
+        )
         grid.append(["" if part == "se" else name, *shown])
     subject = f" for {min(responses)}" if len(responses) == 1 else ""
     page: Page = [f"Estimates{subject}, with standard errors in brackets", grid]

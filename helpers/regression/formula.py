@@ -18,9 +18,9 @@ from formulaic.transforms import TRANSFORMS
 from helpers.errors import DataError
 from helpers.regression import inputs
 from helpers.regression.design import DROP_ADVICE, Design
-from helpers.wording import listing
 from helpers.regression.precise import Array
 from helpers.regression.terms import alias, parse, restore
+from helpers.wording import listing
 
 MAX_LEVELS = 2000
 COPY_ON_WRITE = not pd.__version__.startswith("2.")

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from helpers.errors import DataError
-from helpers.symbolic.terms import Term, as_term, block, describe, size, require_square
+from helpers.symbolic.terms import Term, as_term, block, describe, require_square, size
 
 
 def product(*factors: Term) -> Term:

@@ -6,7 +6,7 @@ import sympy
 
 from helpers.errors import DataError
 from helpers.symbolic.operations import E, Var, inv, require_column
-from helpers.symbolic.terms import Term, as_term, eye, ones_of, size, require_square
+from helpers.symbolic.terms import Term, as_term, eye, ones_of, require_square, size
 
 
 def scalar(name: str, positive: bool = False) -> Term:

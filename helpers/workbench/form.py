@@ -99,7 +99,7 @@ class Workbench(w.VBox):
                 model = replace(model, predictors=dict.fromkeys(model.predictors, "as it is"))
             if not self._unread:
                 for name in {model.response, model.clusters, *model.predictors} - {None}:
-                    pick(self.table, name)  # refuses a name that is not a column
+                    pick(self.table, str(name))  # refuses a name that is not a column
                 crossed = {name for pair in choices.get("interactions", ()) for name in pair}
                 if strays := crossed - model.predictors.keys():
                     raise DataError(f"{min(strays)} is in an interaction, so it must be a predictor too.")
@@ -208,9 +208,7 @@ class Workbench(w.VBox):
         offer(self.add, menu("add…", unused), None)
         offer(self.cross, menu("add…", pairs), None)
         offer(self.clusters, menu("nothing", columns), model.clusters)
-        offer(
-            self.bundled, self.bundled.options, source.name if source and source.reader == "load" else None
-        )
+        offer(self.bundled, self.bundled.options, source.name if source and source.reader == "load" else None)
         self.path.value = source.name if source and source.reader != "load" and source.content is None else ""
         self.upload.value = ()  # Or the same file, uploaded again, would not count as a change.
         self.leave_out.value = ", ".join(map(str, model.leave_out))
@@ -246,10 +244,7 @@ class Workbench(w.VBox):
         words = w.HTML(f'<div role="alert" style="{style}">{escape(str(problem))}</div>' if problem else "")
         words.layout.width = "100%"
         fixes = getattr(problem, "fixes", {}).items()
-        buttons = [
-            button(capitalized(aim), partial(take, fix), button_style="primary")
-            for aim, fix in fixes
-        ]
+        buttons = [button(capitalized(aim), partial(take, fix), button_style="primary") for aim, fix in fixes]
         fill(self.problem, [words, *buttons])
 
     def _show_tab(self) -> None:
