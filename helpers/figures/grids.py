@@ -91,7 +91,7 @@ def contours(x: ArrayLike, y: ArrayLike, Z: ArrayLike, levels: int | ArrayLike =
     gap = np.full((1, 2), np.nan)
     curves: list[Any] = [lines[0][0] for lines in generator.multi_lines(heights)]
     path = np.vstack([gap, *(part for curve in curves if curve is not None for part in (curve, gap))])
-    style = {"color": "muted", "width": 1} | style
+    style = {"color": "muted", "width": 1, **style}
     plot = shapes.curve(*path.T, **style)
     return plot.set(xlim=(np.min(x), np.max(x)), ylim=(np.min(y), np.max(y)))
 
