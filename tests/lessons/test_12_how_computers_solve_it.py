@@ -7,6 +7,7 @@ from sklearn.linear_model import LinearRegression
 from tests.regression import nist
 
 
+@pytest.mark.reference
 def test_the_exact_answer_is_the_one_that_nist_certifies(variables):
     _, _, certified, _ = nist.read("Longley")
     assert variables["exact"] == pytest.approx(certified, rel=1e-13)
