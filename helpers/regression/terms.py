@@ -15,6 +15,7 @@ from helpers.errors import DataError
 
 # A quoted name, `a b` or Q("a b"), or else a string, inside which a backtick means nothing.
 QUOTED = re.compile(r"""`([^`]+)`|\bQ\("([^"]+)"\)|\bQ\('([^']+)'\)|"[^"]*"|'[^']*'""")
+DOTTED = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])[^\W\d]\w*\.[\w.]*""")
 
 
 def alias(name: str) -> str:
@@ -46,6 +47,8 @@ class Side:
 def parse(text: str, columns: tuple[str, ...]) -> tuple[Side, Side]:
     """The left and right sides. `columns` is what a dot stands for."""
     code = QUOTED.sub(lambda match: alias(match[match.lastindex]) if match.lastindex else match[0], text)
+    # R's names, such as Solar.R, need no backticks.
+    code = DOTTED.sub(lambda match: alias(match[0]) if match[0] in columns else match[0], code)
     available = {"__formulaic_variables_available__": [alias(name) for name in columns]}
     try:
         _refuse_arithmetic([token.token for token in tokenize(code)], columns)

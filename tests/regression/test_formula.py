@@ -214,3 +214,9 @@ def test_a_repeated_column_name_matters_only_if_used():
 def test_an_identifier_is_not_turned_into_thousands_of_dummies():
     with pytest.raises(DataError, match="3,000 levels"):
         ols("y ~ name", {"y": np.arange(3000), "name": [f"n{i}" for i in range(3000)]})
+
+
+def test_names_with_dots_need_no_backticks():
+    data = {"Solar.R": np.exp([1, 2, 3, 4, 5, 6]), "y.2.": [2, 3, 5, 4, 8, 9]}
+    assert ols("y.2. ~ np.log(Solar.R)", data).coef == pytest.approx([4 / 15, 7 / 5])
+    assert ols("Solar.R ~ y.2.", data).names == ["Intercept", "y.2."]
