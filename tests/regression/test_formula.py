@@ -111,7 +111,7 @@ def test_any_name_works_in_backticks(name):
 
 def test_the_callers_variables_are_seen_and_kept_as_they_were():
     shift, C, I = np.array([1.0]), np.eye(2), np.eye(2)  # noqa: F841
-    z = pd.Series(x)[::-1]
+    z = pd.Series(x.copy())[::-1]
     fit = ols("y ~ I(z - shift[0])", table())
     shift[0], z[:] = 100, 0
     close(fit.predict({"z": 7}), [151 / 15])
