@@ -104,7 +104,7 @@ def _draw(ax: Any, mark: Mark) -> Any:
     """Draw one mark, and return the artist that stands for it in a legend."""
     style, coords = mark.style, mark.coords
     color = COLORS[style["color"]][0]
-    ink: dict[str, Any] = {"color": color, "alpha": style.get("alpha"), "zorder": 2}
+    ink: dict[str, Any] = {"color": color, "alpha": style.get("alpha"), "zorder": 2, "in_layout": False}
     pen = ink | {"lw": style.get("width", 1) * POINTS_PER_PIXEL, "ls": "--" if style.get("dashed") else "-"}
     match mark.kind:
         case "points":
