@@ -83,6 +83,7 @@ def _dress(ax: Any, layout: dict[str, Any]) -> None:
     spans = [abs(axis["limits"][1] - axis["limits"][0]) for axis in layout["axes"]]
     if ax.name == "3d":
         ax.computed_zorder = False
+        ax.spines[:].set_visible(False)  # They are never drawn, but matplotlib 3.9 would make room for them.
         for axis in ax.xaxis, ax.yaxis, ax.zaxis:
             axis.set_pane_color("none")
         ax.tick_params(pad=0, grid_color="#e4e6e8")
@@ -104,7 +105,7 @@ def _draw(ax: Any, mark: Mark) -> Any:
     """Draw one mark, and return the artist that stands for it in a legend."""
     style, coords = mark.style, mark.coords
     color = COLORS[style["color"]][0]
-    ink: dict[str, Any] = {"color": color, "alpha": style.get("alpha"), "zorder": 2, "in_layout": False}
+    ink: dict[str, Any] = {"color": color, "alpha": style.get("alpha"), "zorder": 2}
     pen = ink | {"lw": style.get("width", 1) * POINTS_PER_PIXEL, "ls": "--" if style.get("dashed") else "-"}
     match mark.kind:
         case "points":

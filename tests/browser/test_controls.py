@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from helpers.figures.palette import COLORS
+
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("browser-controls")]
 
 x, y = np.arange(1.0, 7), np.array([2.0, 3, 5, 4, 8, 9])
@@ -132,16 +134,16 @@ ipywidgets.VBox([stock, explore(lambda a: (plots.points([a], [a]), f"a is {a}.")
 
 def test_axes_widen_for_a_picture_that_spills_out_of_them(show, workbook):
     figure = show(
-        "@explore(a=(0, 9), b=(0, 9))\ndef _(a=1, b=1):\n    return plots.points([0], [a * b], color='fit')"
+        "@explore(a=(0, 9), b=(0, 9))\ndef _(a=1, b=1):\n    return plots.points([0], [a * b], alpha=1)"
     )
     for slider in figure.root.locator("input").all():
         slider.press("End")
     figure.wait()
     for _ in range(100):
         workbook.page.wait_for_timeout(100)
-        if figure.spot("#0072b2")["count"]:
+        if figure.spot(COLORS["data"][0])["count"]:
             break
-    assert figure.spot("#0072b2")["count"] > 30
+    assert figure.spot(COLORS["data"][0])["count"] > 30
 
 
 def test_frames_from_before_a_change_are_never_shown_after_it(show, workbook):

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
+from helpers.course.edition import QuietOutput
+
 _TOOLS = f"__import__('runpy').run_path({str(Path(__file__).with_name('in_kernel.py'))!r})"
 # matplotlib announces on stderr that it is building its font cache, once on each machine.
 _BEFORE = f"__import__('matplotlib.font_manager'); {_TOOLS}['forbid_network'](__import__('socket'))"
@@ -29,6 +31,7 @@ def execute(notebook, folder, **options):
     client = NotebookClient(
         notebook, kernel_name="python3", timeout=120, interrupt_on_timeout=True, **options
     )
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = QuietOutput
     client.execute(cwd=folder, env=os.environ | {"IPYTHONDIR": str(Path(folder) / ".ipython")})
     return client
 

@@ -203,6 +203,7 @@ export class Panel {
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [dx, dy] = ARROWS[event.key] ?? [0, 0];
+    if (this.handle) this.draw(); // The last key's move may not be on the canvas yet.
     const step = { n: 1, p: -1 }[event.key.toLowerCase()];
     const [mark, i] = this.pickedItem();
     const pixels = event.shiftKey ? 25 : 5;
