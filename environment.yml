@@ -10,7 +10,7 @@ dependencies:
   - formulaic>=1.2
   - ipywidgets>=8.1.5
   - jupyterlab>=4.4
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
   - mistune>=3.1
   - numpy>=2.0
   - packaging>=23.2

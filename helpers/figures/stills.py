@@ -83,7 +83,6 @@ def _dress(ax: Any, layout: dict[str, Any]) -> None:
     spans = [abs(axis["limits"][1] - axis["limits"][0]) for axis in layout["axes"]]
     if ax.name == "3d":
         ax.computed_zorder = False
-        ax.spines[:].set_visible(False)  # They are never drawn, but matplotlib 3.9 would make room for them.
         for axis in ax.xaxis, ax.yaxis, ax.zaxis:
             axis.set_pane_color("none")
         ax.tick_params(pad=0, grid_color="#e4e6e8")
