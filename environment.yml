@@ -15,9 +15,9 @@ dependencies:
   - numpy>=2.0
   - packaging>=23.2
   - pandas>=2.2.2
-  - python-calamine>=0.12
   - scipy>=1.13
   - sympy>=1.14
   - pip
   - pip:
       - -e .
+      - python-calamine>=0.12  # conda-forge's is missing or too old on some mirrors

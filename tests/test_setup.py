@@ -25,10 +25,10 @@ def test_conda_and_pip_ask_for_the_same_packages():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     python, *packages, pip, by_pip = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
     assert python.startswith("python" + project["requires-python"])
-    assert {name.replace("matplotlib-base", "matplotlib") for name in packages} == set(
-        project["dependencies"]
-    )
-    assert (pip, by_pip) == ("pip", {"pip": ["-e ."]})
+    course, *others = by_pip["pip"]
+    names = {name.replace("matplotlib-base", "matplotlib") for name in packages + others}
+    assert names == set(project["dependencies"])
+    assert (pip, course) == ("pip", "-e .")
 
 
 def test_the_wheel_carries_the_course_and_no_stray_notebook(tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
@@ -89,6 +89,8 @@ def _dress(ax: Any, layout: dict[str, Any]) -> None:
         ax.set_proj_type("ortho")
         ax.view_init(azim=layout["view"][0], elev=layout["view"][1])
         ax.set_box_aspect(spans if layout["equal"] else (1, 1, 0.8), zoom=0.88)
+        # In most versions of matplotlib, 3-D labels have no place until they are drawn, and the layout fails.
+        ax.draw(RendererAgg(1, 1, ax.figure.dpi))
     elif layout["table"]:
         ax.set_box_aspect(
             1 if layout["equal"] else min(spans[1] * 0.16 / layout["width"], 1.1 / layout["width"])
