@@ -95,7 +95,7 @@ def _dress(ax: Any, layout: dict[str, Any]) -> None:
         ax.set_box_aspect(
             1 if layout["equal"] else min(spans[1] * 0.16 / layout["width"], 1.1 / layout["width"])
         )
-        ax.spines[:].set_visible(False)
+        ax.spines[:].set_color(COLORS["muted"][0])
         ax.tick_params(length=0, labeltop=True, labelbottom=False)
     else:
         ax.set_box_aspect(spans[1] / spans[0] if layout["equal"] else BOX_ASPECT)
