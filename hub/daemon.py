@@ -84,6 +84,8 @@ def start(site: Installation) -> None:
         return
     stop(site)  # whatever outlived a hub that crashed
     settings = site.settings
+    # A killed proxy leaves the list of programs a moment before it lets go of its port.
+    wait_until(lambda: is_free(settings.listen, settings.port), 15)
     require_free(settings.listen, settings.port)
     free = (port for port in range(18_000, 20_000) if port != settings.port and is_free(LOOPBACK, port))
     write(site.addresses, json.dumps({part: f"http://{LOOPBACK}:{next(free)}" for part in ("hub", "proxy")}))
