@@ -1,10 +1,12 @@
 """What one cell can hold."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 Cell = str | float  # only a workbook holds floats
-Rows = dict[int, list[Any]]  # each row's cells, by the line on which it starts
+Row = Sequence[Any]
+Rows = dict[int, Row]  # each row's cells, by the line on which it starts
 SAMPLE = 200  # rows that are enough to tell how a file is laid out
 
 # Case matters, so that sodium (Na) and a treatment called None stay levels.

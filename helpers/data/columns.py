@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from sys import intern
 from typing import Any
 
 import numpy as np
@@ -23,31 +22,38 @@ class Column:
     A long column has few shapes, so each is examined once, however many rows there are.
     """
 
-    def __init__(self, name: str, cells: Sequence[Any], lines: list[int], missing: Collection[str]) -> None:
+    def __init__(
+        self, name: str, cells: Sequence[Any], lines: list[int], missing: Collection[str], from_workbook: bool
+    ) -> None:
         self.name, self.lines, self.original = name, lines, cells
         self.sentinels = [float(word) for word in missing if re.fullmatch(r"-?\d+(\.\d+)?", word)]
         # A workbook's own numbers need no parsing. A 9 holds their place.
         self.stored = None
-        if float in set(map(type, cells)):
+        if from_workbook and float in set(map(type, cells)):
             self.stored = np.array([cell if type(cell) is float else np.nan for cell in cells])
             cells = ["9" if type(cell) is float else cell for cell in cells]
-        self.cells = list(map(str.strip, cells))
         if missing:
-            pairs = zip(self.cells, self.original, strict=True)
-            self.cells = ["" if as_text(original) in missing else cell for cell, original in pairs]
-        self._take_shapes()
+            pairs = zip(cells, self.original, strict=True)
+            cells = ["" if as_text(original) in missing else cell for cell, original in pairs]
+        self._examine(cells)
+        if any(shape != shape.strip() for shape in (*self.counts, *self.gaps)):
+            self._examine(list(map(str.strip, cells)))
         self.unit = self._common_unit()
         if self.unit:
-            self.cells = [cell.removesuffix(self.unit).rstrip() or cell for cell in self.cells]
-            self._take_shapes()
+            self._examine([cell.removesuffix(self.unit).rstrip() or cell for cell in self.cells])
         self.fits = {mark: set(filter(form.fullmatch, self.counts)) for mark, form in NUMBER.items()}
         numbers = self.fits["."] | self.fits[","]
         self.pointed = {shape for shape in self.fits["."] if "." in shape}
         self.numeric = self._holds_numbers(numbers) and not self._holds_codes(numbers)
 
-    def _take_shapes(self) -> None:
-        shapes = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(self.cells)).translate(_NINES)
-        self.shapes = list(map(intern, shapes.split("\0")))
+    @property
+    def shapes(self) -> list[str]:
+        return self._shapes.split("\0")
+
+    def _examine(self, cells: Sequence[str]) -> None:
+        # Joined into one string, a whole column is translated in a single call.
+        self.cells = cells
+        self._shapes = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(cells)).translate(_NINES)
         counts = Counter(self.shapes)
         self.gaps = {shape for shape in counts if is_gap(shape)}
         self.counts = {shape: count for shape, count in counts.items() if shape not in self.gaps}
@@ -112,7 +118,7 @@ class Column:
             raise self._stray(self._rows(strays), f"a number like the others (with {mark!r} as decimal mark)")
         cells = self.cells
         if self.gaps:
-            cells = ["nan" if cell in self.gaps else cell for cell in cells]
+            cells = list(map(dict.fromkeys(self.gaps, "nan").get, cells, cells))
         plain = {
             mark: ".",
             **dict.fromkeys(MINUSES + "(", "-"),
@@ -120,9 +126,9 @@ class Column:
         }
         if any(re.search(rf"[^-+\deE{'.' * (mark == '.')}]", shape) for shape in fitting):
             cells = "\0".join(cells).translate(str.maketrans(plain)).split("\0")
-        values = np.fromiter(map(float, cells), float, len(cells))
-        if percent:  # through the text, so that 8.2% is exactly the 0.082 that a workbook stores
-            values = np.array([float(Decimal(cell) / 100) for cell in cells])
+        # A percentage goes through its digits, so that 8.2% is exactly the 0.082 that a workbook stores.
+        exact = (Decimal(cell) / 100 for cell in cells) if percent else cells
+        values = np.fromiter(map(float, exact), float, len(cells))
         if self.stored is not None:
             values = np.where(np.isnan(self.stored) | np.isnan(values), values, self.stored)
         values[np.isin(values, self.sentinels)] = np.nan  # missing=[-999] also means -999.0
@@ -151,12 +157,10 @@ class Column:
             day, month = (first, second) if dayfirst else (second, first)
             century = "" if len(year) == 4 else "20" if year < "69" else "19"
             iso[cell] = f"{century}{year}-{month:0>2}-{day:0>2}{time}" if int(month) <= 12 else ""
-        dated = set(filter(DATE.fullmatch, self.counts))
-        cells = [
-            iso.get(c, c) if shape in dated else "" for c, shape in zip(self.cells, self.shapes, strict=True)
-        ]
+        dated, shapes = set(filter(DATE.fullmatch, self.counts)), self.shapes
+        cells = [iso.get(c, c) if shape in dated else "" for c, shape in zip(self.cells, shapes, strict=True)]
         dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True).tz_localize(None)
-        if strays := [int(k) for k in np.flatnonzero(dates.isna()) if self.shapes[k] not in self.gaps]:
+        if strays := [int(k) for k in np.flatnonzero(dates.isna()) if shapes[k] not in self.gaps]:
             raise self._stray(strays, "a date like the others")
         return dates.as_unit("us")
 
@@ -164,7 +168,7 @@ class Column:
         cells = self.cells
         if self.unit or self.stored is not None:
             cells = [cell and as_text(original) for cell, original in zip(cells, self.original, strict=True)]
-        return [None if cell in gaps else cell for cell in cells]
+        return list(map(dict.fromkeys(gaps).get, cells, cells))
 
     def levels(self, na_means_missing: bool) -> Any:
         """Text, in which a spelling of "missing" is a level if it belongs with the other levels."""

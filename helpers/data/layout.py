@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import islice, zip_longest
 from typing import Any
 
-from helpers.data.cells import SAMPLE, Cell, Rows, as_text, is_gap, is_value, is_word
+from helpers.data.cells import SAMPLE, Cell, Row, Rows, as_text, is_gap, is_value, is_word
 from helpers.data.refusals import MAX_CELLS, MAX_COLUMNS, ReadError, refuse_past
 
 _NOTE = re.compile(r"[#*]+(\s|$)|```|(notes?|sources?)\s*:", re.IGNORECASE)
@@ -15,9 +15,10 @@ _UNIT_OR_RULE = re.compile(r"|\(\D.*\)|\[\D.*\]|[-=:]+")
 
 def find_table(
     rows: Rows, header: int | bool | None, keep: Collection[int], separator: str | None
-) -> tuple[dict[str, tuple[Cell, ...]], list[int]]:
-    """The cells of each column by its name, and the line that each row came from."""
-    rows = {n: row for n, row in rows.items() if row and (as_text(row[0]) or any(map(as_text, row)))}
+) -> tuple[dict[str, Row], list[int]]:
+    """The cells of each column by its name, and the line that each row came from. It uses up `rows`."""
+    for n in [n for n, row in rows.items() if not ((row and str(row[0]).strip()) or any(map(as_text, row)))]:
+        del rows[n]
     if not rows:
         raise ReadError("The file is empty.")
     widest = max(map(len, rows.values()))
@@ -32,20 +33,22 @@ def find_table(
     first = (header or 0) + 1
     if header is None:
         header, first = _find_header(sample, numeric)
-    body = {n: row for n, row in rows.items() if n >= first}
+    heading, body = rows.get(header, ()), rows
+    for n in range(first):
+        body.pop(n, None)
     _trim(body, numeric, keep)
     if not body:
         raise ReadError("The file has no rows of data below its column names.")
-    names = [" ".join(as_text(cell).split()) for cell in rows[header]] if header else [""] * _width(body)
+    names = [" ".join(as_text(cell).split()) for cell in heading] if header else [""] * _width(body)
     if separator in (" ", "\t") and _has_row_labels(list(body.values()), len(names)):
         names.insert(0, "")  # R's write.table gives its row labels no name
     _check_widths(body, names, keep)
     return _name_columns(names, body), list(body)
 
 
-def _name_columns(names: list[str], body: Rows) -> dict[str, tuple[Cell, ...]]:
+def _name_columns(names: list[str], body: Rows) -> dict[str, Row]:
     """A column with no name becomes column_3, or is dropped if empty. A second x becomes x_2."""
-    columns: dict[str, tuple[Cell, ...]] = {}
+    columns: dict[str, Row] = {}
     given, copies = set(names), Counter[str]()
     for name, cells in zip_longest(names, _columns(body), fillvalue=""):
         if name or any(map(as_text, cells)):
@@ -53,11 +56,11 @@ def _name_columns(names: list[str], body: Rows) -> dict[str, tuple[Cell, ...]]:
             while unique in columns or (unique != name and unique in given):
                 copies[stem] += 1
                 unique = f"{stem}_{copies[stem] + 1}"
-            columns[unique] = tuple(cells) or ("",) * len(body)
+            columns[unique] = cells or [""] * len(body)
     return columns
 
 
-def _has_row_labels(rows: list[list[Any]], named: int) -> bool:
+def _has_row_labels(rows: list[Row], named: int) -> bool:
     if not all(len(row) == named + 1 and row[-1] for row in rows):
         return False
     labels = [row[0] for row in rows]
@@ -65,21 +68,25 @@ def _has_row_labels(rows: list[list[Any]], named: int) -> bool:
     return counted or (len(set(labels)) == len(rows) and not any(map(is_value, labels)))
 
 
-def _columns(rows: Rows) -> list[tuple[Cell, ...]]:
-    return list(zip_longest(*rows.values(), fillvalue=""))
+def _columns(rows: Rows) -> list[Row]:
+    width = max(map(len, rows.values()), default=0)
+    cells: list[Cell] = []
+    for row in rows.values():
+        cells += row if len(row) == width else [*row, *[""] * (width - len(row))]
+    return [cells[k::width] for k in range(width)]
 
 
 def _width(rows: Rows) -> int:
     return Counter(map(len, reversed(rows.values()))).most_common(1)[0][0]
 
 
-def _mostly_values(cells: tuple[Cell, ...]) -> bool:
+def _mostly_values(cells: Row) -> bool:
     """Judged on the last rows, from their first value down, so that a preamble does not outvote the table."""
     kinds = [is_value(cell) for cell in cells[-40:] if not is_gap(cell)]
     return any(kinds) and 2 * sum(kinds) > len(kinds) - kinds.index(True) and 4 * sum(kinds) >= len(kinds)
 
 
-def _at(row: list[Cell], columns: list[int]) -> list[Cell]:
+def _at(row: Row, columns: list[int]) -> list[Cell]:
     return [row[k] if k < len(row) else "" for k in columns]
 
 
@@ -112,7 +119,7 @@ def _find_header(rows: Rows, numeric: list[int]) -> tuple[int, int]:
         fixes = {f"use line {line}": {"header": line} for line in (best[0], apart[-1])}
         raise ReadError(f"Line {best[0]} or line {apart[-1]} could hold the column names.", fixes, best[0])
     header = apart[-1] if apart else best[0]
-    above = rows[header - 1] if header - 1 in scores else []
+    above = rows[header - 1] if header - 1 in scores else ()
     if len(above) == len(rows[header]) and all(map(is_word, _at(above, numeric))):
         header -= 1  # that line names every number column, so the next may be data with a stray word
     return header, header + 1

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.data.cells import Rows, as_text
+from helpers.data.cells import Row, Rows, as_text
 from helpers.data.columns import Column
 from helpers.data.layout import find_table
 from helpers.data.refusals import MAX_MB, ReadError, refuse_past
@@ -21,7 +21,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_AVERAGE = re.compile(r"(mean|average|avg|median|sd|std|stdev):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|sd|st(d|andard)?\.? ?dev(iation)?|std|variance|minimum|maximum"
+    r"|slope|intercept|correlation):?",
+    re.IGNORECASE,
+)
+# These could be a name or a code, so they count only below an empty line.
+_SHORT_STATISTIC = re.compile(r"(min|max|n|count|se|r|r\^?[2²]|r[- ]squared?):?", re.IGNORECASE)
+FOOTER_ROWS = 6
 
 
 def read_table(
@@ -58,6 +65,7 @@ def read_table(
         raise ReadError(f"decimal is '.' or ',', not {decimal!r}.")
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ReadError(f"separator is one character, such as ';', not {separator!r}.")
+    settled = separator or decimal
     rows, separator = split_file(_content(source), sheet, separator)
     for line in _listed(skip):
         rows.pop(line, None)
@@ -67,8 +75,11 @@ def read_table(
     if unknown := [name for name in text if name not in cells]:
         raise ReadError(f"text= names {unknown[0]!r}, but the columns are {list(cells)}.")
 
+    if separator == ONE_COLUMN and not settled:
+        _refuse_pairs(next(iter(cells.values())), lines)
+
     gaps = set(map(as_text, _listed(missing)))
-    columns = [Column(name, column, lines, gaps) for name, column in cells.items()]
+    columns = [Column(name, column, lines, gaps, separator is None) for name, column in cells.items()]
     _refuse_labelled_totals(columns, keep)
     numeric = [column for column in columns if column.numeric and column.name not in text]
     marks = {column.name: decimal or column.decimal_mark(separator) for column in numeric}
@@ -139,17 +150,26 @@ def _content(source: Any) -> bytes | str:
     return source if isinstance(source, str) else bytes(source)
 
 
+def _refuse_pairs(cells: Row, lines: list[int]) -> None:
+    """One line of words above lines such as 1,2 is a name and decimals, or a title and two columns."""
+    if all(re.fullmatch(r"\s*-?\d+,\d+\s*", cell) for cell in cells):
+        two = {"separator": ",", "header": False, "skip": list(range(1, lines[0]))}
+        cause = f"Line {lines[0]} ({cells[0].strip()}) could be one number or two."
+        raise ReadError(cause, {"read one column": {"decimal": ","}, "read two columns": two}, lines[0])
+
+
 def _refuse_labelled_totals(columns: list[Column], keep: set[int]) -> None:
     """A row of totals would pass for an observation, and a very influential one."""
     label = next((column for column in columns if not column.numeric), columns[0])
     for column in (columns[0], label):
-        words = set(filter(_TOTAL.fullmatch, column.counts))
-        words |= {w for w in column.cells[-3:] if _AVERAGE.fullmatch(w) and column.counts[w] == 1}
-        lines = [
-            n for n, cell in zip(column.lines, column.cells, strict=True) if cell in words and n not in keep
-        ]
-        if lines:
-            raise _totals_error(lines, repr(column.cells[column.lines.index(lines[0])]))
+        words, last = set(filter(_TOTAL.fullmatch, column.counts)), column.lines[-FOOTER_ROWS - 1 :]
+        for k, word in enumerate(column.cells[-FOOTER_ROWS - 1 :]):
+            below_gap = last[k] - last[0] > k
+            if _STATISTIC.fullmatch(word) or (below_gap and _SHORT_STATISTIC.fullmatch(word)):
+                words |= {word} if column.cells.count(word) == 1 else set()
+        rows = zip(column.lines, column.cells, strict=True) if words else ()
+        if found := {n: cell for n, cell in rows if cell in words and n not in keep}:
+            raise _totals_error(list(found), repr(found[min(found)]))
 
 
 def _ends_in_sums(table: pd.DataFrame, numeric: list[str]) -> bool:

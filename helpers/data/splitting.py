@@ -36,7 +36,7 @@ def _split(lines: list[str], separator: str) -> Rows:
     rows: Rows = {}
     done = 0
     try:
-        for row in reader:
+        for row in map(tuple, reader):  # The garbage collector would keep revisiting lists.
             if reader.line_num > done + 1:
                 # A line break in a cell, unless a stray quote or a ditto mark has swallowed the next rows.
                 next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))

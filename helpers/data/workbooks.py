@@ -42,7 +42,7 @@ def split_workbook(raw: bytes, sheet: str | int | None) -> Rows:
         if top + 1 in rows and left < len(grid[0]) and any(map(is_value, rows[top + 1])):
             for n in range(top + 2, min(bottom + 1, len(rows)) + 1):
                 rows[n][left] = rows[top + 1][left]  # a cell merged downwards belongs to each of its rows
-    return rows
+    return {n: tuple(row) for n, row in rows.items()}
 
 
 def _sheet_fixes(names: list[str]) -> dict[str, dict[str, Any]]:
