@@ -17,7 +17,7 @@ import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
-from helpers import ols
+from helpers import load, ols
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.regression import nist
@@ -105,6 +105,22 @@ def awkward_cases() -> Iterator[Case]:
         yield task, 1, lambda X=X, y=y: ours(ols(X, y)), lambda X=X, y=y: theirs(sm.OLS(y, X).fit())
 
 
+def real_cases() -> Iterator[Case]:
+    """Real columns lie far from 0. Each bundled set's last numeric column is fitted on the others."""
+    for name in ("trees", "penguins", "longley", "gapminder"):
+        *columns, response = (table := load(name).dropna().select_dtypes("number"))
+        X, y = table[columns].assign(Intercept=1.0)[["Intercept", *columns]], table[response]
+        kinds = {"arrays": (X.to_numpy(float), y.to_numpy(float)), "pandas": (X, y)}
+        kinds["lists"] = tuple(values.tolist() for values in kinds["arrays"])
+        for kind, (A, v) in kinds.items():
+            yield (
+                f"{name}, {len(X):,} x {X.shape[1]}, {kind}",
+                3,
+                lambda A=A, v=v: ours(ols(A, v)),
+                lambda A=A, v=v: theirs(sm.OLS(v, A).fit()),
+            )
+
+
 def formula_cases(n: int) -> Iterator[Case]:
     X, y = problem(n, 3)
     table = pd.DataFrame({"y": y, "a": X[:, 1], "b": np.exp(X[:, 2]), "g": np.resize(list("pqrs"), n)})
@@ -155,7 +171,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", "The design matrix is rank-deficient")  # statsmodels, on Filip
     print("| Task | ols (ms) | Peer (ms) | Times as fast | Target |\n|---|--:|--:|--:|--:|")
     sizes = (array_cases(*size) for size in (SMALL, MEDIUM, LARGE))
-    for cases in (*sizes, awkward_cases(), formula_cases(40), formula_cases(2000)):
+    for cases in (*sizes, real_cases(), awkward_cases(), formula_cases(40), formula_cases(2000)):
         for task, target, *jobs in cases:
             mine, peer = race(*jobs)
             print(

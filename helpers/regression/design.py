@@ -10,7 +10,7 @@ import numpy as np
 
 from helpers.errors import DataError
 from helpers.regression import inputs
-from helpers.regression.factor import DependentColumns, Factor
+from helpers.regression.factor import DependentColumns, Factor, factorize
 from helpers.regression.inputs import is_labelled, numbers
 from helpers.regression.precise import Array, sum_of_squares
 from helpers.wording import listing
@@ -106,7 +106,7 @@ class Design:
                 "Use fewer columns or more rows (lesson 12)."
             )
         try:
-            factor = Factor(self.X, self.weights)
+            factor = factorize(self.X, self.weights)
         except DependentColumns as error:
             self._require_scale(self.X)
             raise DataError(self._dependence(*error.args)) from None

@@ -25,31 +25,75 @@ class DependentColumns(Exception):
     """A column is a combination of earlier ones. The arguments: its position, and {position: multiple}."""
 
 
-class Factor:
-    """Holds `root` = R⁻¹, so that (X'X)⁻¹ = root root' and Q = X root."""
+def factorize(X: Array, weights: Array | None = None) -> "Factor":
+    """Factor X by the quickest route that keeps 13 digits."""
+    has_ones = X[0, 0] == 1 and not np.count_nonzero(X[:, 0] != 1)
+    factor = Factor(X, weights, has_ones)
+    if factor.condition <= EASY:
+        return factor
+    # Often the only trouble is a column far from 0, such as a year, and centring cures it (lesson 09).
+    if has_ones and factor.has_room:
+        means = factor.gram[0] / factor.gram[0, 0]
+        means[0] = 0
+        centred = Factor(X - means, weights, has_ones)
+        if centred.condition < MODERATE:
+            centred.improve()
+            factor.take_from(centred, means)
+            if factor.condition < SEVERE:
+                return factor
+            factor = Factor(X, weights, has_ones)
+        del centred
+    factor.improve()
+    return factor
 
-    def __init__(self, X: Array, weights: Array | None = None) -> None:
+
+class Factor:
+    """Holds `root` = R⁻¹, so that (X'X)⁻¹ = root root' and Q = X root. It starts as Cholesky's."""
+
+    basis: Array | None = None  # X root, kept for some badly conditioned X
+    centred: "Factor | None" = None  # the factor of X - means, if that does the work
+    _correction: Array | None = None
+
+    def __init__(self, X: Array, weights: Array | None, has_ones: bool) -> None:
         self.X, self.weights = X, weights
+        self.has_ones = has_ones  # as its first column
         self.root_weights = None if weights is None else np.sqrt(weights)
-        gram = X.T.dot(X) if weights is None else _gram(self._weighted_blocks())
-        self.lengths = np.sqrt(gram.diagonal())
-        self._correction: Array | None = None
-        self.basis: Array | None = None  # X root, kept for some badly conditioned X
-        self._set_root(_cholesky_root(gram))
+        self.gram = X.T.dot(X) if weights is None else _gram(self._weighted_blocks())
+        self.lengths = np.sqrt(self.gram.diagonal())
+        self._first_root = _cholesky_root(self.gram)
+        self._set_root(self._first_root)
+
+    @property
+    def has_room(self) -> bool:
+        """A second matrix like X saves time, but for a long, narrow X the memory would pass three times X."""
+        return self.X.size <= SMALL_ENTRIES or self.X.shape[1] >= (4 if self.weights is None else 8)
+
+    def improve(self) -> None:
+        """Win back the digits that forming X'X lost."""
+        if self.condition <= EASY:
+            return
         if not self.condition < CHOLESKY_FAILS:
             self._set_root(self._householder_root())
         self._first_root, self._slices = self.root, 1 if self.condition < SEVERE else 2
-        if self.condition > EASY:
-            # Q is only nearly orthonormal, but that makes it easy to factor again.
-            # Keeping X root saves time, but for a long, narrow X the memory would pass three times X.
-            has_room = X.shape[1] >= (4 if weights is None else 8)
-            if X.size <= SMALL_ENTRIES or (has_room and self.condition >= MODERATE):
-                self.basis = self.coordinates(X)
-            self._correction = _cholesky_root(_gram(Q for _, Q in self.q_blocks()))
-            self._set_root(self.root @ self._correction)
-            if self.basis is not None:
-                for rows in row_blocks(X):
-                    self.basis[rows] = self.basis[rows] @ self._correction
+        if self.X.size <= SMALL_ENTRIES or (self.has_room and self.condition >= MODERATE):
+            self.basis = self.coordinates(self.X)
+        # Q is only nearly orthonormal, but that makes it easy to factor again.
+        self._correction = _cholesky_root(_gram(Q for _, Q in self.q_blocks()))
+        self._set_root(self.root @ self._correction)
+        if self.basis is not None:
+            for rows in row_blocks(self.X):
+                self.basis[rows] = self.basis[rows] @ self._correction
+
+    def take_from(self, centred: "Factor", means: Array) -> None:
+        """X and X - means have the same Q, and their R⁻¹ differ only in the intercept's row."""
+        self.centred, self.means = centred, means
+        root = centred.root.copy()
+        root[0] -= means.dot(root)
+        self._set_root(root)
+
+    def centre(self, A: Array) -> Array:
+        """Rows like those of X, as rows like those of X - means."""
+        return A - A[:, :1] * self.means
 
     def weigh(self, A: Array, rows: slice = slice(None)) -> Array:
         """√W A."""
@@ -57,6 +101,8 @@ class Factor:
 
     def coordinates(self, A: Array) -> Array:
         """A R⁻¹, for rows like those of X. The squared length of a row of it is a'(X'X)⁻¹a."""
+        if self.centred:
+            return self.centred.coordinates(self.centre(A))
         if self.condition < MODERATE:
             Z = A @ self._first_root
         else:
@@ -83,16 +129,21 @@ class Factor:
 
     def q_blocks(self) -> Iterator[tuple[slice, Array]]:
         """Q, a few rows at a time."""
+        if self.centred:
+            yield from self.centred.q_blocks()
+            return
         for rows in row_blocks(self.X):
             Z = self.coordinates(self.X[rows]) if self.basis is None else self.basis[rows]
             yield rows, self.weigh(Z, rows)
 
     def _weighted_blocks(self) -> Iterator[Array]:
-        return (self.weigh(self.X[rows], rows) for rows in row_blocks(self.X))
+        for rows in row_blocks(self.X):
+            yield self.weigh(self.X[rows], rows)
 
     def _set_root(self, root: Array) -> None:
         self.root, self.unit_se = root, np.sqrt(np.vecdot(root, root))
-        self.condition = np.maximum.reduce(self.unit_se * self.lengths)
+        inflation = self.unit_se * self.lengths
+        self.condition = inflation[inflation.argmax()]  # On a small X, max() would take longer than Cholesky.
 
     def _householder_root(self) -> Array:
         R = triangle(self._weighted_blocks())

@@ -185,6 +185,8 @@ class Fit:
     @statistic
     def _constant_column(self) -> int | None:
         """The column of X that brings the constant into the column space."""
+        if self._factor.has_ones:
+            return 0
         for j, (first, last) in enumerate(zip(self.X[0].tolist(), self.X[-1].tolist(), strict=True)):
             if first == last and not np.count_nonzero(self.X[:, j] != first):
                 return j

@@ -31,13 +31,16 @@ FUNCTIONS = TRANSFORMS | {"sqrt": np.sqrt, "abs": np.abs, "exp10": lambda x: 10.
 ROW_BY_ROW = {"I", "C", "center", "scale", "standardize", "poly", "bs", "cr", "cs", "cc"}
 ROW_BY_ROW |= {"contr", "Treatment", "Sum", "Helmert", "Diff", "Poly"}
 
+Columns = dict[str, pd.Series]
+
 
 class Formula:
     """What a fit remembers of its formula, so that it can build rows of X for new data."""
 
     spec: Any  # formulaic's record of the levels, means and knots
     terms: list[str]  # the term behind each column of X
-    frame: pd.DataFrame  # the columns from which X was built
+    columns: Columns  # from which X was built
+    index: pd.Index
     predictors: list[str]
 
     def __init__(self, text: str, table: pd.DataFrame) -> None:
@@ -48,7 +51,7 @@ class Formula:
         self.borrowed: list[str] = []
         self.row_by_row = True
 
-    def gather(self, variables: Mapping[str, Any]) -> dict[str, pd.Series]:
+    def gather(self, variables: Mapping[str, Any]) -> Columns:
         """Find every name: in the table, or else among the caller's variables, of which copies are kept."""
         columns, table = {}, self.table
         for call in self.left.calls | self.right.calls:
@@ -81,9 +84,11 @@ class Formula:
     def uses(self, name: str) -> set[str]:
         return self.left.uses.get(name, set()) | self.right.uses.get(name, set())
 
-    def evaluate(self, spec: Any, frame: pd.DataFrame) -> tuple[Array, Any]:
+    def evaluate(self, spec: Any, columns: Columns, index: pd.Index) -> tuple[Array, Any]:
         """The matrix for one side, with NaN in any row that has no category, and formulaic's record of it."""
-        materializer = PandasMaterializer(frame, context=FUNCTIONS | self.context)
+        # formulaic looks each name up many times, which is far quicker in a dict than in a table.
+        context = FUNCTIONS | self.context | {alias(name): column for name, column in columns.items()}
+        materializer = PandasMaterializer(pd.DataFrame(np.empty((len(index), 0)), index), context=context)
         try:
             with warnings.catch_warnings(action="ignore"):  # What it warns of is refused below.
                 matrix = materializer.get_model_matrix(spec, output="numpy", na_action="ignore")
@@ -94,21 +99,17 @@ class Formula:
             ) from None
         A, spec = matrix.__wrapped__, matrix.model_spec
         A = A if A.dtype == float else inputs.numbers(A, f"A term of {self.text!r}")
-        if len(A) != len(frame):
-            raise DataError(f"A term of {self.text!r} has {len(A)} rows, but the table has {len(frame)}.")
+        if len(A) != len(index):
+            raise DataError(f"A term of {self.text!r} has {len(A)} rows, but the table has {len(index)}.")
         for code, factor in materializer.factor_cache.items():
             name, values = restore(code), factor.values.__wrapped__
-            if inputs.is_labelled(values) and not values.index.equals(frame.index):
+            if inputs.is_labelled(values) and not values.index.equals(index):
                 raise DataError(f"The rows of {name} are not those of the table. Make it a column first.")
             if (levels := _levels(spec, code)) is not None:
-                values = pd.Series(values)
-                unmatched = ~values.isin(levels).to_numpy()
-                if unmatched.any():
-                    if unknown := list(values[unmatched].dropna().unique()):
-                        raise DataError(
-                            f"{name} has {listing(unknown, 'level')}, not one of {listing(levels)}."
-                        )
-                    A[unmatched] = np.nan
+                codes, found = pd.factorize(pd.Series(values))
+                if unknown := sorted(set(found) - set(levels), key=str):
+                    raise DataError(f"{name} has {listing(unknown, 'level')}, not one of {listing(levels)}.")
+                A[codes < 0] = np.nan
         return A, spec
 
     def new_rows(self, table: pd.DataFrame, design: Design) -> Array:
@@ -117,17 +118,19 @@ class Formula:
         _require_complete(columns, "A prediction needs every predictor.")
         for name, column in columns.items():
             # A column is read as it was in the fit, whatever type it has now.
-            kind = self.frame[alias(name)].dtype.kind
+            kind = self.columns[name].dtype.kind
             if kind == "f":
-                columns[name] = pd.Series(inputs.numbers(column, name), table.index)
+                columns[name] = _as_floats(column, name)
             elif kind == "O":
                 columns[name] = column.astype(object)
-        frame = _frame(columns, table.index)
-        A, _ = self.evaluate(self.spec, frame)
+        A, _ = self.evaluate(self.spec, columns, table.index)
         if not self.row_by_row:
             # If each row depends on itself alone, putting the old and new rows together changes neither.
-            both, _ = self.evaluate(self.spec, pd.concat([self.frame, frame], ignore_index=True))
-            old, new = np.split(both, [len(self.frame)])
+            joined = {
+                name: pd.concat([self.columns[name], c], ignore_index=True) for name, c in columns.items()
+            }
+            both, _ = self.evaluate(self.spec, joined, pd.RangeIndex(len(self.index) + len(table)))
+            old, new = np.split(both, [len(self.index)])
             old = old if len(old) == len(design.X) else old[design.kept]
             tolerance = 1e-12 * abs(design.X).max(axis=0)
             changed = ~np.isclose(np.vstack([old, new]), np.vstack([design.X, A]), 1e-12, tolerance, True)
@@ -160,14 +163,13 @@ def from_formula(text: str, table: Any, weights: Any, drop: bool, caller: FrameT
     columns = {
         name: _tidy(c[complete] if early else c, name, formula.uses(name)) for name, c in columns.items()
     }
-    frame = _frame(columns, table.index[complete] if early else table.index)
+    formula.columns, formula.index = columns, table.index[complete] if early else table.index
 
-    y, responses = formula.evaluate(formula.left.terms, frame)
-    X, spec = formula.evaluate(formula.right.terms, frame)
+    y, responses = formula.evaluate(formula.left.terms, columns, formula.index)
+    X, spec = formula.evaluate(formula.right.terms, columns, formula.index)
     _require_usable_categories(responses, spec)
     formula.spec, formula.predictors = spec, [name for name in formula.right.uses if name in columns]
     formula.terms = [restore(str(part.term)) for part in spec.structure for _ in part.columns]
-    formula.frame = frame.copy(deep=not COPY_ON_WRITE)
     if not early and not complete.all():
         X, y = X[complete], y[complete]
     names, responses = ([restore(name) for name in side.column_names] for side in (spec, responses))
@@ -189,16 +191,12 @@ def _variables(caller: FrameType) -> Mapping[str, Any]:
     return ChainMap(*scopes, caller.f_globals)
 
 
-def _frame(columns: dict[str, pd.Series], index: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame({alias(name): column for name, column in columns.items()}, index, copy=False)
-
-
 def _tidy(column: pd.Series, name: str, uses: set[str]) -> pd.Series:
     """Numbers as floats, which cannot wrap around as integers do, and text in a form that formulaic knows."""
     if column.dtype == object:
         held = pd.api.types.infer_dtype(column)
         if held in ("integer", "floating", "mixed-integer-float", "decimal", "boolean"):
-            column = pd.Series(inputs.numbers(column, name), column.index)
+            column = _as_floats(column, name)
         elif held == "date":
             column = pd.to_datetime(column)
     kind = "M" if isinstance(column.dtype, pd.PeriodDtype) else column.dtype.kind
@@ -212,9 +210,13 @@ def _tidy(column: pd.Series, name: str, uses: set[str]) -> pd.Series:
             raise DataError(f"{name} has {len(levels):,} levels, and the limit is {MAX_LEVELS:,}.")
     if column.dtype == "category":
         return column.cat.remove_unused_categories()
-    if kind in "fiub" and uses - {"category"} and "logic" not in uses and column.dtype != float:
-        return pd.Series(inputs.numbers(column, name), column.index)
+    if kind in "fiub" and uses - {"category"} and "logic" not in uses:
+        return _as_floats(column, name)
     return column.astype(object) if kind == "O" else column
+
+
+def _as_floats(column: pd.Series, name: str) -> pd.Series:
+    return column if column.dtype == float else pd.Series(inputs.numbers(column, name), column.index)
 
 
 def _require_words(column: pd.Series, name: str, levels: Any) -> None:
@@ -228,7 +230,7 @@ def _require_words(column: pd.Series, name: str, levels: Any) -> None:
         )
 
 
-def _require_complete(columns: dict[str, pd.Series], advice: str) -> None:
+def _require_complete(columns: Columns, advice: str) -> None:
     for name, column in columns.items():
         if (gaps := pd.isna(column.array)).any():
             raise DataError(f"{name} is missing in {listing(column.index[gaps], 'row')}. {advice}")

@@ -15,7 +15,7 @@ from scipy import special
 
 from helpers.errors import DataError
 from helpers.regression import inputs
-from helpers.regression.factor import DependentColumns, Factor
+from helpers.regression.factor import DependentColumns, factorize
 from helpers.regression.precise import Array, ratio, sum_of_squares
 from helpers.wording import listing
 
@@ -55,7 +55,9 @@ def t_quantile(level: float, df: int) -> float:
 
 def times_coef(fit: Fit, A: Array) -> Array:
     """Ab, using the extra digits of b if the fit needed them."""
-    low = fit._solution.coef_low
+    low, centred = fit._solution.coef_low, fit._solution.centred_coef
+    if centred is not None:
+        return fit._factor.centre(A) @ centred
     if low is None:
         return A @ fit.coef
     return fit._factor.times(A, fit.coef.reshape(fit.p, -1)).reshape(len(A), *low.shape[1:]) + A @ low
@@ -67,7 +69,7 @@ def standard_errors(fit: Fit, U: Array) -> Array:
     if fit._robust is None:
         return np.multiply.outer(lengths, fit.sigma)
     spread = fit._robust.spread
-    se = np.linalg.norm(spread @ U.T, axis=-2).T
+    se = np.sqrt(sum_of_squares((U @ spread.mT).T))
     return se * (se > NEGLIGIBLE * np.multiply.outer(lengths, np.sqrt(fit.rss)))
 
 
@@ -79,7 +81,7 @@ def sequential_effects(fit: Fit) -> tuple[Array, Array]:
     z = sum(Q.T @ explained[rows] for rows, Q in fit._factor.q_blocks())
     directions: Any = np.eye(fit.p)
     if j:
-        reordered = Factor(np.column_stack([np.ones(fit.n), np.delete(fit.X, j, axis=1)]), fit.weights)
+        reordered = factorize(np.column_stack([np.ones(fit.n), np.delete(fit.X, j, axis=1)]), fit.weights)
         pairs = zip(reordered.q_blocks(), fit._factor.q_blocks(), strict=True)
         directions = sum(new.T @ old for (_, new), (_, old) in pairs)
     directions = directions[int(fit.has_constant) :]
@@ -91,7 +93,8 @@ def wald(fit: Fit, directions: Array, effects: Array) -> Array:
     q = len(directions)
     if fit._robust is None:
         return ratio(sum_of_squares(effects) / q, fit.sigma2)
-    half = np.nan_to_num(fit._robust.spread @ directions.T)
+    half = fit._robust.spread @ directions.T
+    half[np.isnan(half)] = 0
     if half.shape[-2] < q:
         return fit.rss * np.nan
     _, sizes, axes = np.linalg.svd(half, full_matrices=False)
@@ -117,7 +120,7 @@ def linear_test(fit: Fit, C: Any, d: Any) -> FTest:
         if q > fit.p:
             raise DependentColumns
         with np.errstate(all="ignore"):
-            restrictions = Factor(U.T)
+            restrictions = factorize(U.T)
     except DependentColumns:
         raise DataError("A row of C is zero or follows from the others. Remove it (lesson 08).") from None
     gap = times_coef(fit, C) - (d.reshape(q) if fit.y.ndim == 1 else d.reshape(q, -1))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from helpers.regression.factor import Factor
+from helpers.regression.factor import factorize
 from helpers.regression.precise import Array, ratio
 from helpers.regression.solve import solve
 
@@ -57,7 +57,7 @@ def sigma_without_each_row(fit: Fit) -> Array:
     for i, *response in np.argwhere(rss < CANCELLED * fit.rss):  # One wild value holds nearly all of RSS.
         weights = np.ones(fit.n) if fit.weights is None else fit.weights.copy()
         weights[i] = 0
-        rss[i, *response] = solve(Factor(fit.X, weights), fit.y[:, *response]).rss
+        rss[i, *response] = solve(factorize(fit.X, weights), fit.y[:, *response]).rss
     return np.sqrt(rss / (fit.df_resid - 1))
 
 

@@ -45,7 +45,9 @@ def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
         raise DataError("All the rows are in one cluster, and a variance needs at least two (lesson 15).")
     sums = np.zeros((codes.max() + 1, *e.shape[:-1], fit.p))
     for rows, block in scores:
-        np.add.at(sums, codes[rows], block.swapaxes(0, -2))
+        # On flat arrays, add.at is ten times as quick.
+        places = np.add.outer(codes[rows] * sums[0].size, np.arange(sums[0].size))
+        np.add.at(sums.reshape(-1), places.ravel(), block.swapaxes(0, -2).ravel())
     scale = count / (count - 1) * (n - 1) * per_df
     return Covariance("cluster", triangle([sums.swapaxes(0, -2)]) * np.sqrt(scale), int(count) - 1)
 
@@ -59,7 +61,8 @@ def _cluster_codes(fit: Fit, groups: Any) -> Array:
         groups = inputs.pick(design.formula.table, groups)
     if isinstance(groups, list):
         groups = np.array(groups, dtype=object)  # or a NaN among words would become a word
-    codes = pd.factorize(pd.Series(design.rows_used(groups, "groups")))[0]
+    groups = design.rows_used(groups, "groups")
+    codes = pd.factorize(pd.Series(groups) if np.ma.isMaskedArray(groups) else groups)[0]
     if (codes < 0).any():
         raise DataError(f"groups is missing in {listing(fit.rows[codes < 0], 'row')}.")
     return codes

@@ -1,6 +1,6 @@
 """Solve the normal equations: in floats when that keeps 13 digits, and with 30 digits when not."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from helpers.regression.factor import MODERATE, Factor, row_blocks
 from helpers.regression.precise import EPSILON, Array, Pair, sum_of_squares
 
 TOLERABLE_LOSS = 1e3  # three of a float's sixteen digits
+SECOND_ORDER = 1e6 * EPSILON  # what one correction may leave of the rounding in all of Xb
 PRECISE_EPSILON = 1e-28
 MAX_STEPS = 10
 
@@ -17,43 +18,73 @@ class Solution(NamedTuple):
     coef: Array
     residuals: Array
     rss: Array
+    centred_coef: Array | None = None  # b for the centred X, if the factor has one
     coef_low: Array | None = None  # further digits of b, where Xb would need them
     rounding: Array | float = 0.0  # the sum of squares that was put down to rounding, in a perfect fit
 
 
 def solve(factor: Factor, y: Array) -> Solution:
     """b = (X'WX)⁻¹X'Wy, for a vector y or for each column of a matrix."""
-    X, root, w = factor.X, factor.root, factor.weights
-
-    def weighted(v: Array) -> Array:
-        return v if w is None else (v.T * w).T
-
-    if factor.basis is None or factor.condition < MODERATE:
-        b, low = root.dot(root.T.dot(X.T.dot(weighted(y)))), None
-        # The residuals hold what rounding took from that first answer.
-        b += root.dot(root.T.dot(X.T.dot(weighted(y - X.dot(b)))))
-        e, size, condition = y - X.dot(b), _size(factor, b), factor.condition
-    else:  # Regress on the orthonormal columns, where nothing cancels.
-        z = factor.basis.T @ weighted(y)
-        z += factor.basis.T @ weighted(y - factor.basis @ z)
-        b, low = (part.reshape(z.shape) for part in factor.coefficients(z.reshape(len(z), -1)))
-        e, size, condition = y - factor.basis @ z, 2 * abs(z).sum(axis=0), 2
+    working, low, centred_b = factor.centred or factor, None, None
+    if working.basis is None or working.condition < MODERATE:
+        (b, e, size), condition = _normal_equations(working, y), working.condition
+    else:
+        (b, low, e, size), condition = _on_basis(factor, y), 2
+    if factor.centred:
+        centred_b, b = b, b.copy()
+        b[0] -= factor.means.dot(b)
     rss = sum_of_squares(factor.weigh(e))
 
     # Rounding adds noise in proportion to the terms of y - Xb. Is it small beside e, and beside each bⱼ?
-    length = rss**0.5
-    noise, margin = size + condition * length, np.minimum(length, _least_effect(factor, b) * len(X) ** 0.5)
+    length, whole_size = rss**0.5, _size(factor, b)
+    noise = size + condition * length + (SECOND_ORDER * whole_size if low is None else 0)
+    margin = np.minimum(length, _least_effect(factor, b) * len(y) ** 0.5)
     easy = noise < margin * (TOLERABLE_LOSS if condition < MODERATE else 0)
+    if factor.centred:  # The intercept is a difference, in which digits can cancel.
+        easy &= whole_size < TOLERABLE_LOSS * factor.lengths[0] * abs(b[0])
     if easy.all() if y.ndim == 2 else easy:
-        return Solution(b, e, rss, low)
+        return Solution(b, e, rss, centred_b, low)
 
-    low = np.zeros_like(b) if low is None else low
+    if low is None:
+        low, noise = np.zeros_like(b), whole_size + factor.condition * length
     hard = np.flatnonzero(~easy) if easy.any() else slice(None)
     slices = 1 if (noise * factor.condition < 1e9 * margin).all() else 2
     Y, B, B_low, E = (A.reshape(len(A), -1) for A in (y, b, low, e))  # views with a column per response
+    if centred_b is not None and easy.any():  # What the other responses' intercepts lost by rounding.
+        B_low[0] = centred_b[0] - factor.times(np.r_[1, factor.means[1:]][None], B)[0]
     B[:, hard], B_low[:, hard], E[:, hard] = _refine(factor, Y[:, hard], B[:, hard], E[:, hard], slices)
     rss = sum_of_squares(factor.weigh(e))
-    return Solution(b, e, rss, low, (rss == 0) * EPSILON**2 * sum_of_squares(factor.weigh(y)))
+    return Solution(b, e, rss, None, low, (rss == 0) * EPSILON**2 * sum_of_squares(factor.weigh(y)))
+
+
+def _normal_equations(factor: Factor, y: Array) -> tuple[Array, Array, Array]:
+    """b, e, and the size of the terms that cancelled in e."""
+    X, root = factor.X, factor.root
+    b, level = root.dot(root.T.dot(X.T.dot(_weighted(factor, y)))), 0
+    if factor.has_ones:  # With the intercept taken out first, a y far from 0 loses no digits.
+        level, b[0] = +b[0], 0
+    e = y - level
+    e -= X.dot(b)
+    # The residuals hold what rounding took from that first answer.
+    step = root.dot(root.T.dot(X.T.dot(_weighted(factor, e))))
+    e -= X.dot(step)
+    b += step
+    size = _size(factor, b)
+    b[0] += level
+    return b, e, size
+
+
+def _on_basis(factor: Factor, y: Array) -> tuple[Array, Array, Array, Array]:
+    """The same, with further digits of b, by regressing on the orthonormal columns, where nothing cancels."""
+    Q: Any = factor.basis
+    z = Q.T @ _weighted(factor, y)
+    z += Q.T @ _weighted(factor, y - Q @ z)
+    b, low = (part.reshape(z.shape) for part in factor.coefficients(z.reshape(len(z), -1)))
+    return b, low, y - Q @ z, 2 * abs(z).sum(axis=0)
+
+
+def _weighted(factor: Factor, v: Array) -> Array:
+    return v if factor.weights is None else (v.T * factor.weights).T
 
 
 def _refine(factor: Factor, Y: Array, B: Array, E: Array, slices: int) -> tuple[Array, Array, Array]:

@@ -74,4 +74,6 @@ def awkward_problem(seed):
     if rng.random() < 0.2:
         y = rng.normal(size=n) + 10 ** rng.uniform(3, 12)
     weights = 10 ** rng.uniform(-2, 2, n) if rng.random() < 0.4 else None
-    return X * 10 ** rng.uniform(-20, 20, p), y * 10 ** rng.uniform(-20, 20), weights
+    units, y_unit = 10 ** rng.uniform(-20, 20, p), 10 ** rng.uniform(-20, 20)
+    units[0] = 1 if seed % 4 < 2 else units[0]  # A column of plain ones opens the route by centring.
+    return X * units, y * y_unit, weights

@@ -67,6 +67,26 @@ def test_an_offset_in_x_changes_only_the_intercept(offset):
     close(band["upper"] - band["fit"], 2.7764451051977987 * plain.se[0])  # x = 7 mirrors x = 0
 
 
+def test_responses_that_need_different_care_share_a_column_far_from_zero():
+    rng = np.random.default_rng(1)
+    t = rng.normal(size=30)
+    X = np.column_stack([np.ones(30), 1e7 + t])
+    Y = np.column_stack([t + rng.normal(size=30), t + 1e-9 * rng.normal(size=30), rng.normal(size=30)])
+    for chosen in [0, 2], [0, 1, 2]:
+        fit = ols(X, Y[:, chosen])
+        for k, j in enumerate(chosen):
+            exact = ExactFit(X, Y[:, j])
+            assert digits([fit.coef[:, k], fit.se[:, k]], [exact.coef, exact.se]) >= 12
+            assert digits(fit.fitted[:, k], exact.y - exact.residuals) >= 12
+
+
+def test_an_intercept_that_all_but_cancels_keeps_its_digits():
+    t = 1e4 + np.arange(20.0)
+    X = np.column_stack([np.ones(20), t])
+    y = t / 3 + 1e-7 + ExactFit(X, np.cos(t)).residuals.astype(float)
+    assert digits(ols(X, y).coef, ExactFit(X, y).coef) >= 12
+
+
 def test_an_offset_in_y_changes_only_the_intercept():
     fit = ols(X, y + 1e14)
     close([fit.coef[1], fit.rss, fit.r2], [LINE[1], RSS, 1029 / 1165])
