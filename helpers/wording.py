@@ -24,7 +24,8 @@ def significant(value: float, digits: int = 5) -> str:
 
 def did_you_mean(typed: str, known: Collection[str]) -> str:
     """A question that offers the names which hold or resemble the one typed, or "" if none does."""
-    near = [name for name in known if typed and typed in name][:3] or get_close_matches(typed, known)
+    same = [name for name in known if name.lower() == typed.lower()]
+    near = same or [name for name in known if typed and typed in name][:3] or get_close_matches(typed, known)
     return f"Did you mean {' or '.join(map(repr, near))}?" if near else ""
 
 

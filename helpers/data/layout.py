@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice, zip_longest
-from typing import Any
 
 from helpers.data.cells import SAMPLE, Cell, Row, Rows, as_text, is_gap, is_value, is_word
 from helpers.data.refusals import MAX_CELLS, MAX_COLUMNS, ReadError, refuse_past
+from helpers.errors import Fixes
 
 _NOTE = re.compile(r"[#*]+(\s|$)|```|(notes?|sources?)\s*:", re.IGNORECASE)
 _UNIT_OR_RULE = re.compile(r"|\(\D.*\)|\[\D.*\]|[-=:]+")
@@ -134,7 +134,7 @@ def _without_header(rows: Rows, line: int) -> tuple[int, int]:
     words = [cell for cell in row if is_word(cell)]
     if counted or years or not row[0] or line > min(rows) or (words and below.isdisjoint(words)):
         above = [n for n in rows if n < line]
-        fixes: dict[str, dict[str, Any]] = {
+        fixes: Fixes = {
             "take it as the names": {"header": line},
             "take it as data": {"header": False} | ({"skip": above} if above else {}),
         }
@@ -151,7 +151,7 @@ def _trim(body: Rows, numeric: list[int], keep: Collection[int]) -> None:
         if all(_UNIT_OR_RULE.fullmatch(as_text(cell)) and not is_value(cell) for cell in row):
             del body[n]
         elif sum(map(is_word, cells)) > 1:
-            fixes: dict[str, dict[str, Any]] = {
+            fixes: Fixes = {
                 "leave it out": {"skip": [n]},
                 "take it as the names": {"header": n},
             }

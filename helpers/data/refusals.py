@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from helpers.errors import DataError
+from helpers.errors import Fixes, Obstacle
 
 MAX_MB = 100
 MAX_UNPACKED_MB = 400
@@ -11,27 +11,23 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 10_000_000
 
 
-class ReadError(DataError):
-    """A file that `read_table` will not guess at.
-
-    `fixes` maps each way out, in words, to the options that take it. `line`, `column` and `word`
-    say where the trouble is, or are None.
-    """
+class ReadError(Obstacle):
+    """A file that `read_table` will not guess at. `line`, `column` and `word` say where, or are None."""
 
     def __init__(
         self,
         cause: str,
-        fixes: dict[str, dict[str, Any]] | None = None,
+        fixes: Fixes | None = None,
         line: int | None = None,
         column: str | None = None,
         word: str | None = None,
     ) -> None:
-        self.fixes, self.line, self.column, self.word = fixes or {}, line, column, word
+        self.line, self.column, self.word = line, column, word
         ways = [
             f"To {aim}, pass {', '.join(f'{name}={_brief(value)}' for name, value in options.items())}."
-            for aim, options in self.fixes.items()
+            for aim, options in (fixes or {}).items()
         ]
-        super().__init__(" ".join([cause, *ways]))
+        super().__init__(" ".join([cause, *ways]), fixes)
 
 
 def _brief(value: Any) -> str:

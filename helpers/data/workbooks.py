@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 from helpers.data.cells import SAMPLE, Cell, Rows, is_value
 from helpers.data.refusals import MAX_CELLS, MAX_UNPACKED_MB, ReadError, refuse_past
+from helpers.errors import Fixes
 
 
 def split_workbook(raw: bytes, sheet: str | int | None) -> Rows:
@@ -45,7 +46,7 @@ def split_workbook(raw: bytes, sheet: str | int | None) -> Rows:
     return {n: tuple(row) for n, row in rows.items()}
 
 
-def _sheet_fixes(names: list[str]) -> dict[str, dict[str, Any]]:
+def _sheet_fixes(names: list[str]) -> Fixes:
     return {f"read the sheet {name}": {"sheet": name} for name in names}
 
 

@@ -1,12 +1,14 @@
 """Exercises that answer back. Students call check, hint, solution and progress; see docs/exercises.md."""
 
 from helpers.exercises.algebra import derivation
+from helpers.exercises.auditing import audit
 from helpers.exercises.catalogue import exercises_of, find
 from helpers.exercises.choices import find_mistake, predict
 from helpers.exercises.feedback import Feedback, Note
 from helpers.exercises.numeric import function, number, random_regression
 
 __all__ = [
+    "audit",
     "check",
     "derivation",
     "find_mistake",

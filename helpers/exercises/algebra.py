@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from helpers.symbolic import Term
 
 _EQUAL = ("proved", "tested")
+_USE_SYMBOLS = "Give an expression in symbols such as `sym.X` and `sym.y`. A plain `X` or `y` is data."
 _OPERATORS = {"E": "expectation", "Var": "variance", "Cov": "covariance", "gradient": "gradient"}
 
 
@@ -45,7 +46,7 @@ class Derivation(Worked):
         try:
             answer = as_term(answer)
         except DataError as error:
-            return Feedback(NOT_YET, "Give an expression in symbols such as `sym.X`.", str(error))
+            return Feedback(NOT_YET, _USE_SYMBOLS, str(error))
         start, end = as_term(self.as_answer(self.start)), as_term(self.as_answer(self.solution))
         verdict = self.verify(answer, start)
         remaining = self.left_to_do(answer, start, end)
@@ -65,7 +66,9 @@ class Derivation(Worked):
             return Feedback(
                 NOT_YET, "This was neither proved nor refuted. Try a simpler form.", repr(verdict)
             )
-        return Feedback(NOT_YET, "That does not equal the expression we started from.", repr(verdict))
+        if not answer.symbols and end.symbols:
+            return Feedback(NOT_YET, f"That is a number. {_USE_SYMBOLS}")
+        return Feedback(NOT_YET, f"That does not equal ${self.names['sym'].latex(start)}$.", repr(verdict))
 
     def left_to_do(self, answer: "Term", start: "Term", end: "Term") -> str:
         """Why an answer that equals the start is not yet the end of the derivation, if it is not."""

@@ -1,12 +1,13 @@
 """Finds an exercise by its name, importing only the lesson that defines it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from helpers.errors import DataError, Misuse
 from helpers.exercises import lessons
 from helpers.exercises.exercise import Code, Exercise, Worked
 from helpers.wording import did_you_mean
@@ -32,6 +33,8 @@ def register(exercise: Exercise) -> Exercise:
     owner = _defined[name].module if name in _defined else course().get(name, exercise.module)
     if owner != exercise.module:
         raise ValueError(f"{owner} already has an exercise called {name!r}. Choose another name.")
+    if isinstance(exercise.wrong, Mapping):
+        exercise.wrong = list(exercise.wrong.items())
     if not exercise.wrong:
         raise ValueError(f"{name!r} needs at least one wrong answer with its diagnosis.")
     if isinstance(exercise, Worked) and not exercise.explanation:
@@ -49,21 +52,27 @@ def decorator(cls: type[Worked], **fields: Any) -> Callable[[Code], Exercise]:
 
 def find(name: str) -> Exercise:
     if not isinstance(name, str):
-        raise TypeError('The name of the exercise comes first, in quotes: check("hat-matrix", answer).')
+        raise Misuse('The name of the exercise comes first, in quotes: check("hat-matrix", answer).')
     if name not in _defined and name in course():
         import_module(course()[name])
     if name in _defined:
         return _defined[name]
     guess = did_you_mean(name, sorted({*course(), *_defined}))
-    advice = guess or "If it comes in a file of its own, import that file first."
-    raise ValueError(f"There is no exercise called {name!r}. {advice}")
+    advice = (
+        guess
+        or "Use the name in its cell's `check`. If it comes in a file of its own, import that file first."
+    )
+    raise DataError(f"There is no exercise called {name!r}. {advice}")
 
 
 def exercises_of(lesson: str | int) -> list[Exercise]:
     """The exercises of a lesson, given by its number, or of an imported module, given by its name."""
     module = f"{lessons.__name__}.lesson_{int(lesson):02}" if str(lesson).isdecimal() else str(lesson)
+    module = module.removesuffix(".py")
     if module in course().values():
         import_module(module)
     if exercises := [exercise for exercise in _defined.values() if exercise.module == module]:
         return exercises
-    raise ValueError(f'{lesson!r} has no exercises. Give the number of a lesson, as in progress("04").')
+    raise DataError(
+        f"{lesson!r} has no exercises. Give a lesson's number, such as \"04\", or an imported file's name."
+    )

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from helpers.exercises.catalogue import register
@@ -33,6 +34,8 @@ class Choice(Exercise):
         verdicts = {_plain(label): Feedback(NOT_YET, diagnosis) for label, diagnosis in self.wrong}
         verdicts[_plain(self.solution)] = Feedback(CORRECT, self.why)
         labels = ", ".join(f'`"{label}"`' for label in sorted(verdicts))
+        if not isinstance(answer, str | Integral):  # such as the notebook's own b, for "b"
+            return Feedback(NOT_YET, f"Choose one of {labels}, and type it with its quotes.")
         return verdicts.get(_plain(answer), Feedback(NOT_YET, f"Choose one of {labels}."))
 
 
@@ -50,18 +53,8 @@ class _Definer:
     ) -> Exercise:
         """Define a choice: the right label and why, and for each wrong label its own explanation."""
         module = sys._getframe(1).f_globals["__name__"]
-        mistakes = list(wrong.items())
-        return register(
-            Choice(
-                name=name,
-                kind=self.kind,
-                module=module,
-                solution=answer,
-                why=why,
-                wrong=mistakes,
-                hints=hints,
-            )
-        )
+        known: dict[str, Any] = {"name": name, "why": why, "wrong": wrong, "hints": hints}
+        return register(Choice(kind=self.kind, module=module, solution=answer, **known))
 
 
 predict = _Definer("predict")

@@ -21,6 +21,7 @@ class Exercise(ABC):
     name: str
     kind: str
     module: str
+    solution: Any
     wrong: Mistakes
     hints: Sequence[str]
     solved: bool = False
@@ -57,6 +58,10 @@ class Worked(Exercise):
     """An exercise whose solution is a Python function, explained by its docstring."""
 
     solution: Code
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        """The decorated name still works as the function that it was."""
+        return self.solution(*arguments, **named)
 
     @property
     def explanation(self) -> str:

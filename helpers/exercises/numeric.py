@@ -46,7 +46,7 @@ class Numeric(Worked):
 def _mismatch(result: Any, expected: Any) -> str:
     if describe(result) != describe(expected):
         return f"The answer should be {describe(expected)}, but this is {describe(result)}."
-    return "The shape is right, but the value is not."
+    return "That is not the value." if np.isscalar(expected) else "The shape is right, but the value is not."
 
 
 @dataclass(kw_only=True)
@@ -120,12 +120,12 @@ def _outside_data(answer: Code) -> str:
 
 @dataclass(kw_only=True)
 class Number(Numeric):
-    data: Code = dict
+    data: Code | dict[str, Any] = dict
     digits: int = 3
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        return self.data()
+        return self.data() if callable(self.data) else self.data
 
     def as_answer(self, written: Any) -> Any:
         return evaluate(written, deepcopy(self.values))
@@ -154,7 +154,7 @@ class Number(Numeric):
             return Feedback(NOT_YET, close)
         diagnosis = self.diagnose([answer], [self.values], digits)
         if not diagnosis and agree(answer, expected, min(2, digits - 1), self.atol):
-            diagnosis = close
+            diagnosis = f"{close} If you did, the method differs a little."
         return Feedback(NOT_YET, diagnosis or _mismatch(answer, expected))
 
 

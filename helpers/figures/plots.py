@@ -1,5 +1,6 @@
 """Every plot by name. Each returns a `Plot`: show it, return it from `explore`, or add others to it."""
 
+from helpers import errors as _errors
 from helpers.figures.coefficient_space import coefficients, ellipse, rss_bowl, rss_contours
 from helpers.figures.data_space import line, plane
 from helpers.figures.diagnostics import (
@@ -27,3 +28,7 @@ from helpers.figures.shapes import (
     text,
     vline,
 )
+
+
+def __getattr__(name: str) -> None:
+    raise _errors.unknown_name("plots", name, globals())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from scipy import special
 
-from helpers.errors import DataError
+from helpers.errors import DataError, UnknownName, unknown_name
 from helpers.pages import as_html, as_text
 from helpers.regression import inference, influence, summary, tables
 from helpers.regression.design import Design, from_arrays
@@ -22,11 +22,27 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 MAX_HAT_ROWS = 5000  # H then takes 200 MB
+# What statsmodels and R call them.
+OTHER_NAMES = {
+    "params": "coef",
+    "bse": "se",
+    "resid": "residuals",
+    "rsquared": "r2",
+    "rsquared_adj": "adj_r2",
+}
+OTHER_NAMES |= {
+    "nobs": "n",
+    "ssr": "rss",
+    "llf": "loglik",
+    "vcov": "cov",
+    "cov_params": "cov",
+    "beta": "coef",
+}
 
 
 def ols(
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
     weights: Any = None,
     missing: Literal["raise", "drop"] = "raise",
@@ -41,6 +57,10 @@ def ols(
     y may hold several responses, one to a column. `weights` are precisions, Var(εᵢ) = σ²/wᵢ, not counts.
     `missing="drop"` leaves out incomplete rows. `names` and `response` label the columns of X, and y.
     """
+    if y is None:
+        raise DataError(
+            'ols takes two things: ols(X, y), or a formula and a table, as in ols("y ~ x", table).'
+        )
     if missing not in ("raise", "drop"):
         raise DataError(f'missing must be "raise" or "drop", not {missing!r}.')
     with np.errstate(all="ignore"):  # Overflow and NaN are looked for, and refused by name.
@@ -100,6 +120,15 @@ class Fit:
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"A Fit cannot be changed, so {name} cannot be set. Call ols again.")
+
+    if not TYPE_CHECKING:  # or mypy would pass any name
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "summary":
+                raise UnknownName("A fit shows its own summary: print it, or end a cell with it.")
+            if name in OTHER_NAMES:
+                raise UnknownName(f"A fit has no {name!r}. Here it is called {OTHER_NAMES[name]!r}.")
+            raise unknown_name("A fit", name, dir(self))
 
     def __deepcopy__(self, memo: Any) -> "Fit":
         return self

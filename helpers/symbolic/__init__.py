@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401, I001
 # fmt: off
+from helpers import errors as _errors
 from helpers.symbolic.derivation import Derivation, derive
 from helpers.symbolic.operations import Cov, E, Var, gradient, hessian
 from helpers.symbolic.operations import det, exp, group, hstack, inv, kron, log, sqrt, trace, vec, vstack
@@ -12,3 +13,7 @@ from helpers.symbolic.terms import Term, block, eye, ones_of, zeros
 from helpers.symbolic.typeset import latex
 from helpers.symbolic.verdict import Counterexample, Verdict, verify
 from helpers.symbolic.worked import write_out
+
+
+def __getattr__(name: str) -> None:
+    raise _errors.unknown_name("sym", name, globals())

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from helpers.errors import DataError
+from helpers.errors import Obstacle
 from helpers.regression import Fit, ols
 from helpers.wording import listing
 
@@ -21,14 +21,6 @@ FORMS = {
 }
 RESERVED = {"C", "I", "center", "log", "Intercept"}
 MAX_COLUMNS, MAX_CELLS = 300, 20_000_000
-
-
-class Obstacle(DataError):
-    """Why a model cannot be fitted. `fixes` maps each way out, in words, to the choices that take it."""
-
-    def __init__(self, cause: str, fixes: dict[str, dict[str, Any]]) -> None:
-        super().__init__(cause)
-        self.fixes = fixes
 
 
 @dataclass(frozen=True)

@@ -91,3 +91,7 @@ def test_what_is_not_proved_is_labelled(monkeypatch, status, passed, label):
 
 def test_the_solution_is_an_assignment():
     assert solution("twice").verbatim == "twice = sym.M @ sym.y"
+
+
+def test_a_number_worked_out_from_the_data_is_sent_back_for_symbols():
+    assert "`sym.X`" in check("expand", np.float64(180.2359)).message

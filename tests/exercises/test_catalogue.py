@@ -4,6 +4,7 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
+from helpers import symbolic as sym
 from helpers.exercises import catalogue, check, function, hint, predict, progress, solution
 
 pytestmark = pytest.mark.usefixtures("own_catalogue")
@@ -21,6 +22,11 @@ def test_each_choice_has_its_own_explanation():
     assert check("wobble", "3").message == "Not 3."
     assert check("wobble", "z").message == 'Choose one of `"3"`, `"a"`, `"b"`.'
     assert solution("wobble").verbatim == 'answer = "b"'
+
+
+def test_a_variable_is_not_taken_for_the_label_that_it_prints_as():
+    define()
+    assert "quotes" in check("wobble", sym.vector("b", 2)).message
 
 
 def test_hints_come_one_at_a_time():

@@ -108,7 +108,7 @@ def centres_in_place(X, y):
         ("s2", 1.06, "square root"),
         ("s2", 1.1, "at least 3 significant digits"),
         ("s2", 1.14, "Close"),
-        ("s2", 2, "value is not"),
+        ("s2", 2, "not the value"),
         ("s2", [1.13, 1.13], "should be a single number"),
         ("s2", [[1, 2], [3]], "not made of real numbers"),
     ],

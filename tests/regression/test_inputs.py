@@ -80,7 +80,7 @@ def test_a_missing_weight():
         ([[1, 2], [1]], [1, 2], {}, "same length"),
         (X[:5], y, {}, "5 rows but y has 6"),
         (X[None], y, {}, "vector or a matrix"),
-        (X, None, {}, "vector or a matrix"),
+        (X, 3, {}, "vector or a matrix"),
         (X[:0], y[:0], {}, "nothing to fit"),
         (X[:, :0], y, {}, "nothing to fit"),
         (X, y * np.nan, {"missing": "drop"}, "0 usable rows"),
