@@ -26,7 +26,7 @@ from sympy.core.cache import clear_cache
 from helpers import symbolic as sym
 from helpers.symbolic import scalars
 from helpers.symbolic.claim import Claim, read_hypotheses
-from helpers.symbolic.terms import Term, conform, rows_of
+from helpers.symbolic.terms import Term, conform
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.symbolic.identities import IDENTITIES
@@ -53,7 +53,7 @@ def in_sympy(term: Term) -> Any:
         "trace": lambda: sympy.Trace(first) if first.is_Matrix else first,
         "det": lambda: sympy.Determinant(matrices[0]),
         "function": lambda: term.data(*args),
-        "block": lambda: sympy.BlockMatrix(rows_of(term, matrices)),
+        "block": lambda: sympy.BlockMatrix(term.rows_of(matrices)),
         "kron": lambda: sympy.KroneckerProduct(*matrices),
     }
     return build[term.op]()

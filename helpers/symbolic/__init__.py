@@ -3,6 +3,7 @@
 # ruff: noqa: F401, I001
 # fmt: off
 from helpers import errors as _errors
+from helpers.symbolic import from_sympy as _from_sympy  # first, since the rest need what it registers
 from helpers.symbolic.derivation import Derivation, derive
 from helpers.symbolic.operations import Cov, E, Var, gradient, hessian
 from helpers.symbolic.operations import det, exp, group, hstack, inv, kron, log, sqrt, trace, vec, vstack

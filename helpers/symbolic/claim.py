@@ -10,16 +10,8 @@ from helpers.errors import DataError
 from helpers.symbolic import symbols as model
 from helpers.symbolic.calculus import Expansion, derivative, expectation
 from helpers.symbolic.operations import E, Var, apply, vec
-from helpers.symbolic.terms import (
-    Term,
-    Undecided,
-    as_term,
-    conform,
-    describe,
-    exact,
-    fraction,
-    require_square,
-)
+from helpers.symbolic.scalars import exact, fraction
+from helpers.symbolic.terms import Term, Undecided, as_term, conform, describe, require_square
 
 Equation = tuple[Term, Term]
 

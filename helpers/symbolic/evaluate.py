@@ -9,7 +9,7 @@ import sympy
 from sympy import Matrix
 
 from helpers.symbolic.scalars import expanded_terms
-from helpers.symbolic.terms import Term, rows_of
+from helpers.symbolic.terms import Term
 
 MAX_ROWS = 30
 MAX_TERMS = 5000
@@ -92,7 +92,7 @@ class Evaluator:
             case "det":
                 return Matrix([determinant(args[0])])
             case "block":
-                return Matrix.vstack(*(Matrix.hstack(*row) for row in rows_of(term, args)))
+                return Matrix.vstack(*(Matrix.hstack(*row) for row in term.rows_of(args)))
             case "kron":
                 return Matrix(sympy.kronecker_product(*args))
             case "vec":

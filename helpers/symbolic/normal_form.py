@@ -11,7 +11,7 @@ import sympy
 from helpers.symbolic.operations import kron, product, trace, vec, vstack
 from helpers.symbolic.rewriting import ONE, Polynomial, Rewriter
 from helpers.symbolic.scalars import Contradiction
-from helpers.symbolic.terms import Term, eye, ones_of, rows_of, zeros
+from helpers.symbolic.terms import Term, eye, ones_of, zeros
 
 ZERO = sympy.S.Zero
 
@@ -82,7 +82,7 @@ class NormalForm(Rewriter):
                 self.assume(self.subtract({root + root: ONE}, P))
                 return {root: ONE}
             case "block":
-                return self.assemble(rows_of(term, list(map(self.of, args))), *map(self.partition, term.data))
+                return self.assemble(term.rows_of(list(map(self.of, args))), *map(self.partition, term.data))
             case "kron" | "vec":
                 return self.kronecker_letters(term)
         return self.add({self.letter(term): ONE})

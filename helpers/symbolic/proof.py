@@ -1,5 +1,6 @@
 """The search for a proof that holds for every size."""
 
+from contextlib import suppress
 from copy import copy
 from itertools import chain, combinations, islice
 
@@ -7,19 +8,37 @@ import sympy
 
 from helpers.symbolic.claim import Claim
 from helpers.symbolic.normal_form import NormalForm
-from helpers.symbolic.rewriting import Polynomial
+from helpers.symbolic.rewriting import MAX_STEPS, Polynomial
 from helpers.symbolic.scalars import Contradiction, OutOfSteps
 from helpers.symbolic.terms import Shape, Undecided
+
+STEPS_FOR_DOUBT = 2000
 
 
 def prove(claim: Claim) -> bool:
     """Whether the two sides have the same normal form."""
     try:
-        return search(set_up(claim), claim, splits=2)
+        form = set_up(claim)
+        if not search(form, claim, splits=2):
+            return False
+        if claim.hypotheses:
+            look_for_contradiction(form)
+        return True
     except (OutOfSteps, RecursionError):
         return False
     except Contradiction:
         raise Undecided("The hypotheses contradict each other, or leave an inverse undefined.") from None
+
+
+def look_for_contradiction(form: NormalForm) -> None:
+    """Anything follows from hypotheses that cannot hold, such as H1 = 1 with Xᵀ1 = 0."""
+    form.steps = MAX_STEPS - STEPS_FOR_DOUBT
+    with suppress(OutOfSteps):
+        for _ in chain([None], form.complete()):
+            # A later rule may give a settled scalar another value, as 1 = 0 does to 1ᵀ1 = n.
+            for symbol, value in list(form.solved.items()):
+                if form.is_nonzero(form.current(symbol - value)):
+                    raise Contradiction
 
 
 def search(form: NormalForm, claim: Claim, splits: int) -> bool:

@@ -1,5 +1,6 @@
 """The coefficients of a proof: ratios of polynomials, kept in lowest terms so that zero shows as 0."""
 
+from fractions import Fraction
 from functools import lru_cache
 from math import comb, prod
 from typing import Any
@@ -15,6 +16,19 @@ class OutOfSteps(Exception):
 
 class Contradiction(Exception):
     """The hypotheses and the inverses cannot all hold, so anything at all would follow."""
+
+
+def exact(number: Any) -> Any:
+    """The fraction that a float was typed for, such as 1/3 or 0.1. A float with rounding error stays one."""
+    if not number.is_Float:
+        return number
+    fraction = Fraction(float(number)).limit_denominator(10**6)
+    return sympy.Rational(fraction) if float(fraction) == float(number) else number
+
+
+def fraction(number: Any) -> Any:
+    """As `exact`, with any other float taken at its printed digits."""
+    return sympy.Rational(repr(float(number))) if exact(number).is_Float else exact(number)
 
 
 @lru_cache(maxsize=4096)

@@ -5,14 +5,16 @@ A Term only records each operation and checks its shapes. A scalar is a 1 × 1 T
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, singledispatch
 from typing import Any
 
 import sympy
 
 from helpers.errors import DataError
+from helpers.symbolic.to_sympy import to_sympy
+from helpers.symbolic.typeset import latex, text
 
 Shape = tuple[Any, Any]
 SCALAR: Shape = (sympy.S.One, sympy.S.One)
@@ -87,6 +89,11 @@ class Term:
         args = tuple(change(arg) for arg in self.args)
         return self if args == self.args else replace(self, args=args)
 
+    def rows_of(self, cells: list[Any]) -> list[list[Any]]:
+        """One item for each block of a partitioned matrix, laid out as the blocks are."""
+        width = len(self.data[1])
+        return [cells[start : start + width] for start in range(0, len(cells), width)]
+
     def substitute(self, values: dict["Term", "Term"]) -> "Term":
         return values[self] if self in values else self.map(lambda arg: arg.substitute(values))
 
@@ -160,26 +167,28 @@ class Term:
         return self.args if self.op == op else (self,)
 
     def __repr__(self) -> str:
-        from helpers.symbolic.typeset import text
-
         return text(self)
 
     def _repr_latex_(self) -> str:
-        from helpers.symbolic.typeset import latex
-
         return rf"$\displaystyle {latex(self)}$"
 
     def _sympy_(self) -> Any:
-        from helpers.symbolic.convert import to_sympy
-
         return to_sympy(self)
 
 
+@singledispatch
 def as_term(value: Any) -> Term:
-    """A Term from a Term, a number or a sympy expression."""
-    from helpers.symbolic.convert import from_sympy
-
-    return value if isinstance(value, Term) else from_sympy(value)
+    """A Term from a Term, a number or, by way of from_sympy.py, a sympy expression."""
+    if isinstance(value, Term):
+        return value
+    with suppress(sympy.SympifyError):
+        expr = sympy.sympify(value, strict=True)  # Strictly, so that a string is never run as code.
+        if isinstance(expr, sympy.Expr):
+            return as_term(expr)
+    raise DataError(
+        f"Expected symbols such as sym.X, a number or a sympy expression, not {type(value).__name__}. "
+        "For a matrix of numbers, use sym.block(rows)."
+    )
 
 
 def conform(left: Any, right: Any) -> tuple[Term, Term]:
@@ -212,19 +221,6 @@ def size(value: Any) -> Any:
     if result.is_Matrix or result.is_integer is False or result.is_positive is False or result.is_Float:
         raise DataError(f"A size must be a positive whole number or a symbol such as sym.n, not {value}.")
     return result
-
-
-def exact(number: Any) -> Any:
-    """The fraction that a float was typed for, such as 1/3 or 0.1. A float with rounding error stays one."""
-    if not number.is_Float:
-        return number
-    fraction = Fraction(float(number)).limit_denominator(10**6)
-    return sympy.Rational(fraction) if float(fraction) == float(number) else number
-
-
-def fraction(number: Any) -> Any:
-    """As `exact`, with any other float taken at its printed digits."""
-    return sympy.Rational(repr(float(number))) if exact(number).is_Float else exact(number)
 
 
 def eye(rows: Any) -> Term:
@@ -262,9 +258,3 @@ def block(rows: list[list[Any]]) -> Term:
         for cell, width in zip(row, widths, strict=True)
     )
     return Term("block", cells, (sum(heights), sum(widths)), (heights, widths))
-
-
-def rows_of(partitioned: Term, cells: list[Any]) -> list[list[Any]]:
-    """One item for each block, laid out as the blocks are."""
-    width = len(partitioned.data[1])
-    return [cells[start : start + width] for start in range(0, len(cells), width)]

@@ -1,12 +1,17 @@
 """A Term as LaTeX and as plain text, in the order written."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
-from helpers.symbolic.terms import Term, exact, rows_of
+from helpers.symbolic.scalars import exact
+
+if TYPE_CHECKING:
+    from helpers.symbolic.terms import Term
 
 # How tightly a piece of notation holds together. A looser piece inside a tighter one needs brackets.
 SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
@@ -118,7 +123,7 @@ class Writer:
             case "kron":
                 return self.fill("kron", *(self.write(arg, PRODUCT) for arg in args)), SUM
             case "block":
-                return self.grid(rows_of(term, [self.write(arg) for arg in args])), ATOM
+                return self.grid(term.rows_of([self.write(arg) for arg in args])), ATOM
             case "total":
                 entries = [self.entry(arg, ATOM) for arg in args[1:]]
                 if args[1:2] == args[2:]:
@@ -174,13 +179,16 @@ class Writer:
     def entry(self, vector: Term, at_least: int) -> str:
         """Row i of a vector, with x - x̄1 written xᵢ - x̄."""
 
+        def inside(op: str, term: Term) -> Term:
+            return type(term)(op, (term,))
+
         def indexed(term: Term) -> Term:
             if term.op in ("add", "negative"):
                 return term.map(indexed)
             if term.op == "multiply" and len(term.args) == 2 and "ones" in [arg.op for arg in term.args]:
                 scalars = [arg for arg in term.args if arg.is_scalar]
-                return scalars[0] if scalars else Term("entry", (Term("group", (term,)),))
-            return Term("entry", (term if self.piece(term)[1] == ATOM else Term("group", (term,)),))
+                return scalars[0] if scalars else inside("entry", inside("group", term))
+            return inside("entry", term if self.piece(term)[1] == ATOM else inside("group", term))
 
         return self.write(indexed(vector), at_least)
 

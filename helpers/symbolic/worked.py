@@ -9,7 +9,8 @@ from sympy import Matrix
 from helpers.errors import DataError
 from helpers.symbolic.claim import Claim
 from helpers.symbolic.evaluate import MAX_ROWS, Evaluator, TooLong, Undefined
-from helpers.symbolic.terms import Term, as_term, describe, fraction
+from helpers.symbolic.scalars import fraction
+from helpers.symbolic.terms import Term, as_term, describe
 
 MAX_LETTERS = 12
 

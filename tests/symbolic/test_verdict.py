@@ -102,6 +102,8 @@ def test_a_counterexample_satisfies_the_hypotheses():
         ((inv(M) @ M, I), "singular"),
         ((H / (trace(H) - p), H), "divides by 0"),
         ((H, I, [], [(1, 0)]), "contradict"),
+        ((sym.ones, 0, [], [(H @ sym.ones, sym.ones), (X.T @ sym.ones, 0)]), "contradict"),
+        ((sym.y_bar, 0, [], [(H @ sym.ones, sym.ones), (X.T @ sym.ones, 0)]), "contradict"),
         ((inv(D @ X), A, [], [(D @ X, 0)]), "contradict"),
         ((H, I, [], [(n, p)]), "no example"),
         ((X, X.T, [], [(n, p)]), "shapes differ"),

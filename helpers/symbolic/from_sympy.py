@@ -1,27 +1,17 @@
-"""Between Terms and sympy expressions, so that the two can be mixed freely."""
+"""Teaches `as_term` to take sympy expressions, so that they can be mixed freely with Terms."""
 
 import operator
 from functools import reduce
 from typing import Any
 
 import sympy
-from sympy.core.symbol import Str
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from helpers.errors import DataError
 from helpers.symbolic import operations as ops
 from helpers.symbolic.operations import product, sum_of
 from helpers.symbolic.terms import Term, Undecided, as_term, block, eye, ones_of, size, zeros
-
-
-class Label(Str):
-    """The name of a sympy MatrixSymbol that stands in for a Term which sympy cannot express."""
-
-    term: Term
-
-    def _hashable_content(self) -> tuple[str, int]:
-        return (self.name, hash(self.term))
-
+from helpers.symbolic.to_sympy import Label
 
 FROM_SYMPY: dict[Any, Any] = {
     sympy.KroneckerProduct: lambda *factors: reduce(ops.kron, factors),
@@ -40,17 +30,8 @@ FROM_SYMPY: dict[Any, Any] = {
 }
 
 
-def from_sympy(value: Any) -> Term:
-    try:
-        # Strictly, so that a string is never run as code.
-        expr = sympy.sympify(value, strict=True)
-    except sympy.SympifyError:
-        expr = None
-    if not isinstance(expr, sympy.Expr):
-        raise DataError(
-            f"Expected symbols such as sym.X, a number or a sympy expression, not {type(value).__name__}. "
-            "For a matrix of numbers, use sym.block(rows)."
-        )
+@as_term.register(sympy.Expr)
+def from_sympy(expr: Any) -> Term:
     if isinstance(expr, sympy.MatrixSymbol):
         if isinstance(expr.args[0], Label):
             return expr.args[0].term
@@ -78,35 +59,3 @@ def unit(index: Any, length: Any) -> Term:
     if not (index.is_Integer and length.is_Integer):
         raise Undecided("A single entry can be taken only from a matrix whose size is a number.")
     return ops.vstack(*(int(row == index % length) for row in range(length)))
-
-
-def to_sympy(term: Term) -> Any:
-    if term.op == "name":
-        return to_sympy(term.args[0])
-    if term.op in ("symbol", "number"):
-        return term.data if term.is_scalar else sympy.MatrixSymbol(term.data.name, *term.shape)
-    if term.op == "identity":
-        return sympy.Identity(term.shape[0])
-    if term.op in TO_SYMPY:
-        args = [to_sympy(arg) for arg in term.args]
-        # sympy tells a scalar from a 1 × 1 matrix, so mixtures of the two are left to a Label.
-        if all(arg.is_Matrix != part.is_scalar for arg, part in zip(args, term.args, strict=True)):
-            try:
-                return TO_SYMPY[term.op](*args)
-            except (AttributeError, TypeError, sympy.ShapeError):
-                pass
-    label = Label(repr(term))
-    label.term = term
-    return sympy.MatrixSymbol(label, *term.shape)
-
-
-TO_SYMPY: dict[str, Any] = {
-    "add": sum_of,
-    "multiply": product,
-    "negative": operator.neg,
-    "divide": operator.truediv,
-    "power": operator.pow,
-    "inverse": lambda A: A**-1,
-    "transpose": lambda A: A.T,
-    "trace": sympy.Trace,
-}
