@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from helpers.data import load, read_table
     from helpers.exercises import check, hint, progress, solution
     from helpers.figures import controls, plots
-    from helpers.figures.widget import explore
+    from helpers.figures.explore import explore
     from helpers.regression import DataError, Fit, compare, ols
 
 __all__ = [
@@ -30,7 +30,7 @@ __all__ = [
 _HOMES = {
     "data": ["load", "read_table"],
     "exercises": ["check", "hint", "progress", "solution"],
-    "figures.widget": ["explore"],
+    "figures.explore": ["explore"],
     "regression": ["DataError", "Fit", "compare", "ols"],
 }
 

@@ -5,21 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from helpers.figures.marks import Array, Plot
+from helpers.errors import DataError
+from helpers.figures.marks import Array, Drawing
 from helpers.figures.wording import evenly_spaced, number
 
 MARGIN = 0.07
 DEFAULT_VIEW = (-58.0, 18.0)
 
 
-def signature(plot: Plot) -> tuple[Any, ...]:
+def signature(plot: Drawing) -> tuple[Any, ...]:
     """Plots share their axes when they agree on everything that is written on them or fixed for them."""
     return plot.dimensions, *sorted(
         item for item in plot.options.items() if item[0] not in ("title", "caption")
     )
 
 
-def extent(plots: Iterable[Plot]) -> Array:
+def extent(plots: Iterable[Drawing]) -> Array:
     """The lowest and highest coordinate on each axis, one row an axis; NaN where there is none."""
     plots = list(plots)
     marks = [mark for plot in plots for mark in plot.marks if mark.sets_limits]
@@ -32,7 +33,7 @@ def extent(plots: Iterable[Plot]) -> Array:
     return np.c_[np.fmin.reduce(coords, axis=1), np.fmax.reduce(coords, axis=1)]
 
 
-def lay_out(plot: Plot, reach: Array | None = None) -> dict[str, Any]:
+def lay_out(plot: Drawing, reach: Array | None = None) -> dict[str, Any]:
     """Axes for `plot` that take in `reach`, as both the canvas and matplotlib draw them."""
     options = plot.options
     reach = extent([plot]) if reach is None else reach
@@ -41,7 +42,7 @@ def lay_out(plot: Plot, reach: Array | None = None) -> dict[str, Any]:
         log = bool(options.get(name + "log"))
         limits = options.get(name + "lim") or _padded(low, high, log)
         if log and min(limits) <= 0:
-            raise ValueError(f"A log axis needs positive limits, not {limits}.")
+            raise DataError(f"A log axis needs positive limits, not {limits}.")
         named = options.get(name + "ticks")
         ticks = _ticks(min(limits), max(limits), log) if named is None else named
         label = options.get(name + "label") or ""
@@ -63,7 +64,7 @@ def spills(layout: dict[str, Any], reach: Array) -> bool:
     return bool((reach[:, 0] < limits[:, 0]).any() or (reach[:, 1] > limits[:, 1]).any())
 
 
-def _clearest_view(plot: Plot, axes: list[dict[str, Any]]) -> tuple[float, float]:
+def _clearest_view(plot: Drawing, axes: list[dict[str, Any]]) -> tuple[float, float]:
     """A view that sees the plane neither edge on nor face on, and no arrow end on."""
     sheet = next((mark.coords for mark in plot.marks if mark.kind == "polygon"), None)
     if plot.dimensions == 2 or sheet is None or sheet.shape[1] < 3:

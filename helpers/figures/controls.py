@@ -14,6 +14,7 @@ import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.errors import DataError, Misuse
 from helpers.figures.wording import evenly_spaced, number
 
 __all__ = ["choice", "drag", "new_sample", "slider", "switch"]
@@ -42,7 +43,11 @@ class Control:
 
     def spec(self) -> dict[str, Any]:
         """What the browser needs in order to draw the control."""
-        return {"kind": self.kind, "label": self.label}
+        return {"kind": self.kind}
+
+    def reading(self, position: Any) -> str:
+        """The setting in words, for a still."""
+        return "" if self.kind in ("button", "drag") else str(position)
 
 
 class slider(Control):
@@ -62,7 +67,7 @@ class slider(Control):
         if not (
             math.isfinite(high - low) and low < high and (step is None or step > 0) and (low > 0 or not log)
         ):
-            raise ValueError(
+            raise DataError(
                 f"A slider needs {'0 < ' * log}low < high and a step above 0, not {low, high, step}."
             )
         self.low, self.high = low, high
@@ -87,9 +92,9 @@ class slider(Control):
 
     def position(self, value: float) -> float:
         if not self.low <= value <= self.high:
-            raise ValueError(f"{value} is outside the slider's range, {self.low} to {self.high}.")
+            raise DataError(f"{value} is outside the slider's range, {self.low} to {self.high}.")
         if self.whole and value != int(value):
-            raise ValueError(f"This slider takes whole numbers, not {value}. Give it a step such as 0.1.")
+            raise DataError(f"This slider takes whole numbers, not {value}. Give it a step such as 0.1.")
         return self.value(value)
 
     def extremes(self) -> list[float]:
@@ -97,6 +102,9 @@ class slider(Control):
 
     def spec(self) -> dict[str, Any]:
         return super().spec() | {"stops": self.stops, "texts": self.texts}
+
+    def reading(self, position: float) -> str:
+        return number(position, 6)
 
 
 class choice(Control):
@@ -109,7 +117,7 @@ class choice(Control):
         if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
             pairs = [(option, option) for option in pairs]
         if not 0 < len(pairs) <= MAX_STEPS:
-            raise ValueError(f"A choice needs from 1 to {MAX_STEPS} options, not {len(pairs)}.")
+            raise DataError(f"A choice needs from 1 to {MAX_STEPS} options, not {len(pairs)}.")
         self.texts, self.options = [str(name) for name, _ in pairs], [option for _, option in pairs]
         super().__init__(0, label)
 
@@ -122,13 +130,16 @@ class choice(Control):
                 return i
         if isinstance(value, str) and value in self.texts:
             return self.texts.index(value)
-        raise ValueError(f"{value!r} is not among the options: {', '.join(self.texts)}.")
+        raise DataError(f"{value!r} is not among the options: {', '.join(self.texts)}.")
 
     def extremes(self) -> list[int]:
         return list(range(len(self.options)))
 
     def spec(self) -> dict[str, Any]:
         return super().spec() | {"stops": self.extremes(), "texts": self.texts}
+
+    def reading(self, position: int) -> str:
+        return self.texts[position]
 
 
 class switch(Control):
@@ -168,7 +179,7 @@ class drag(Control):
 
     def __init__(self, x: ArrayLike, y: ArrayLike, *, along: str = "xy") -> None:
         if np.shape(x) != np.shape(y) or np.ndim(x) > 1 or along not in ("x", "y", "xy"):
-            raise ValueError('drag needs x and y of one length, and along="x", "y" or "xy".')
+            raise DataError('drag needs x and y of one length, and along="x", "y" or "xy".')
         self.home, self.along = np.array([x, y], float), along
         super().__init__([])
 
@@ -180,7 +191,7 @@ class drag(Control):
 
     def position(self, value: ArrayLike) -> list[list[float]]:
         if np.shape(value) != self.home.shape:
-            raise ValueError(f"These points have shape {self.home.shape}, not {np.shape(value)}.")
+            raise DataError(f"These points have shape {self.home.shape}, not {np.shape(value)}.")
         points = np.asarray(value, float).reshape(2, -1)
         moved = np.flatnonzero((points != self.home.reshape(2, -1)).any(axis=0))
         return [[i, *points[:, i].tolist()] for i in moved.tolist()]
@@ -215,7 +226,7 @@ def interpret(given: Any) -> Control:
             return slider(*given)
         case Iterable():
             return choice(given)
-    raise TypeError(
+    raise Misuse(
         f"A {type(given).__name__} makes no control. Give (low, high, step), a list of options or True."
     )
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from helpers.errors import Misuse
 from helpers.figures import axes
 from helpers.figures.controls import Control, drag
-from helpers.figures.marks import Array, Mark, Plot
+from helpers.figures.marks import Array, Drawing, Mark
 
 Positions = list[Any]
 
@@ -25,13 +26,28 @@ class Frame:
     """What the function returned at one setting of the controls, or raised."""
 
     positions: Positions
-    plots: list[Plot] = field(default_factory=list)
+    plots: list[Drawing] = field(default_factory=list)
     note: str = ""
     error: Exception | None = None
 
     @property
     def problem(self) -> str:
         return f"{type(self.error).__name__}: {self.error}" if self.error else ""
+
+    @property
+    def words(self) -> str:
+        return "\n".join(filter(None, [*(plot.describe() for plot in self.plots), self.note, self.problem]))
+
+    def looks_like(self, other: "Frame") -> bool:
+        """Whether the two differ by no more than the last digits, which the order of a sum can change."""
+        ours, theirs = (
+            [mark.extras.get("values", mark.coords) for plot in frame.plots for mark in plot.marks]
+            for frame in (self, other)
+        )
+        if self.words != other.words or [a.shape for a in ours] != [b.shape for b in theirs]:
+            return False
+        pairs = zip(ours, theirs, strict=True)
+        return all(a.tobytes() == b.tobytes() or np.allclose(a, b, 1e-13, 0, True) for a, b in pairs)
 
 
 class Parcel:
@@ -72,7 +88,7 @@ class Film:
         self.first = self._survey(start)
         self._base = Parcel()
         self.opening = self._message([self.first], self._base)
-        self._fingerprint, self._checked_at = self._fingerprint_of(self.first), 0.0
+        self._reference, self._checked_at = self.first, 0.0
 
     def values(self, positions: Positions) -> dict[str, Any]:
         pairs = zip(self.controls.items(), positions, strict=True)
@@ -111,7 +127,7 @@ class Film:
         self.layouts |= changed
         return changed
 
-    def layout_for(self, panel: int, plot: Plot) -> dict[str, Any]:
+    def layout_for(self, panel: int, plot: Drawing) -> dict[str, Any]:
         """The panel's usual axes, widened if this plot would spill out of them."""
         (home, layout), reach = self._homes[self.scene(panel, plot)], axes.extent([plot])
         if not axes.spills(layout, reach):
@@ -119,7 +135,7 @@ class Film:
         both = np.c_[np.fmin(home, reach)[:, 0], np.fmax(home, reach)[:, 1]]
         return axes.lay_out(plot, both) | {"view": layout["view"]}
 
-    def scene(self, panel: int, plot: Plot, others: Sequence[Plot] = ()) -> int:
+    def scene(self, panel: int, plot: Drawing, others: Sequence[Drawing] = ()) -> int:
         """The number of the axes that this panel is drawn on."""
         key = panel, axes.signature(plot)
         if key not in self._scenes:
@@ -142,7 +158,7 @@ class Film:
                 frames.append(self.frame(positions))
         if frames[0].error and all(frame.error for frame in frames):
             raise frames[0].error
-        alike: dict[Any, list[Plot]] = {}
+        alike: dict[Any, list[Drawing]] = {}
         for frame in frames:
             for i, plot in enumerate(frame.plots):
                 alike.setdefault((i, axes.signature(plot)), []).append(plot)
@@ -155,18 +171,12 @@ class Film:
         cost = self.cost
         if cost > RECHECK_SECONDS or perf_counter() - self._checked_at < 10 * cost or not self.repeatable:
             return
-        fingerprint = self._fingerprint_of(self.frame(self.first.positions))
-        if fingerprint != self._fingerprint:
+        again = self.frame(self.first.positions)
+        if not again.looks_like(self._reference):
             self.edition += 1
-            self._fingerprint = self._fingerprint_of(self.frame(self.first.positions))
-            self.repeatable = fingerprint == self._fingerprint
+            self._reference = self.frame(self.first.positions)
+            self.repeatable = again.looks_like(self._reference)
         self._checked_at = perf_counter()
-
-    @staticmethod
-    def _fingerprint_of(frame: Frame) -> int:
-        marks = [mark for plot in frame.plots for mark in plot.marks]
-        arrays = [mark.extras.get("values", mark.coords).astype(np.float32).tobytes() for mark in marks]
-        return hash((frame.note, *(plot.describe() for plot in frame.plots), *arrays))
 
     def _message(self, frames: list[Frame], parcel: Parcel) -> dict[str, Any]:
         packed = [self._pack(frame, parcel) for frame in frames]
@@ -207,7 +217,7 @@ def _pack_mark(mark: Mark, parcel: Parcel, handles: dict[int, Array]) -> dict[st
 
 
 def _collect(result: Any, frame: Frame) -> None:
-    if isinstance(result, Plot):
+    if isinstance(result, Drawing):
         frame.plots.append(result)
     elif isinstance(result, str):
         frame.note = f"{frame.note}\n{result}".strip()
@@ -215,7 +225,7 @@ def _collect(result: Any, frame: Frame) -> None:
         for part in result:
             _collect(part, frame)
     else:
-        raise TypeError(
+        raise Misuse(
             f"A figure's function must return plots, and perhaps a string, not {type(result).__name__}."
             " To draw with matplotlib, use ipywidgets.interact."
         )

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from helpers.errors import DataError
 from helpers.figures import shapes
 from helpers.figures.fits import require_fit
-from helpers.figures.marks import Mark, Plot
+from helpers.figures.marks import Mark
 from helpers.figures.palette import COLORS
+from helpers.figures.plot import Plot
 from helpers.figures.wording import number
 from helpers.regression import Fit
 

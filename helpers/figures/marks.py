@@ -1,25 +1,13 @@
-"""A plot as plain data: a few kinds of mark in data coordinates, and options for the axes."""
+"""A picture as plain data: a few kinds of mark in data coordinates, and options for the axes."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
 Array = NDArray[np.float64]
 Kind = Literal["points", "path", "segments", "polygon", "squares", "rule", "text", "cells"]
-
-OPTIONS = frozenset(
-    [axis + option for axis in "xyz" for option in ("label", "lim", "ticks")]
-    + ["xlog", "ylog", "equal", "view", "width", "title", "caption"]
-)
 
 
 @dataclass(slots=True)
@@ -35,8 +23,8 @@ class Mark:
 
 
 @dataclass(slots=True, repr=False)
-class Plot:
-    """One panel. `a + b` draws b over a, and `a | b` puts them side by side."""
+class Drawing:
+    """One panel: all that the canvas or matplotlib needs to know of a Plot."""
 
     marks: list[Mark]
     options: dict[str, Any] = field(default_factory=dict)
@@ -45,82 +33,9 @@ class Plot:
     def dimensions(self) -> int:
         return len(self.marks[0].coords) if self.marks else 2
 
-    def __add__(self, other: Plot) -> Plot:
-        if not isinstance(other, Plot):
-            return NotImplemented
-        if self.marks and other.marks and self.dimensions != other.dimensions:
-            raise ValueError("A 2-D and a 3-D plot cannot share axes. Put them side by side with a comma.")
-        return Plot(self.marks + other.marks, other.options | self.options)
-
-    def __radd__(self, other: object) -> Plot:
-        """Lets `sum` overlay many plots."""
-        return self if other == 0 else NotImplemented
-
-    def __or__(self, other: Plot | Panels) -> Panels:
-        return Panels([self]) | other
-
-    def set(self, **options: Any) -> Plot:
-        """A copy with other options.
-
-        title, caption, xlabel, ylabel, zlabel: text.  xlim, ylim, zlim: (low, high).
-        xticks, yticks, zticks: positions, or names for 0, 1, 2..., or {position: name}.
-        xlog, ylog, equal: True.
-        view: (azimuth, elevation) in degrees.  width: the panel's share of its row, 1 by default.
-        """
-        if unknown := options.keys() - OPTIONS:
-            raise TypeError(f"A plot has no option {min(unknown)!r}. It has {', '.join(sorted(OPTIONS))}.")
-        return Plot(self.marks, self.options | {name: _plain(name, v) for name, v in options.items()})
-
     def describe(self) -> str:
         """The plot in words, with its current numbers."""
         x, y, z = (self.options.get(axis + "label") for axis in "xyz")
         axes = f"{z} against {x} and {y}" if z else f"{y} against {x}" if x and y else x or y
         parts = [self.options.get("title"), axes, self.options.get("caption")]
         return ". ".join(part for part in parts if part) or "A plot"
-
-    def to_matplotlib(self, ax: Axes | None = None) -> Figure:
-        """The same marks as a matplotlib figure, or drawn into `ax`, to restyle and save."""
-        from helpers.figures import stills
-
-        return stills.figure([self]) if ax is None else stills.draw_into(ax, self)
-
-    def __repr__(self) -> str:
-        return self.describe()
-
-    def _ipython_display_(self) -> None:
-        Panels([self])._ipython_display_()
-
-
-class Panels(tuple[Plot, ...]):
-    """Plots side by side."""
-
-    def __or__(self, other: Plot | Panels) -> Panels:
-        return Panels([*self, other] if isinstance(other, Plot) else [*self, *other])
-
-    def to_matplotlib(self) -> Figure:
-        from helpers.figures import stills
-
-        return stills.figure(self)
-
-    def _ipython_display_(self) -> None:
-        from helpers.figures.widget import LiveFigure
-
-        LiveFigure(lambda: self, {})._ipython_display_()
-
-
-def _plain(name: str, value: Any) -> Any:
-    """An option as hashable, plain Python."""
-    if value is None:
-        return None
-    if name.endswith("ticks"):
-        if not isinstance(value, Mapping):
-            value = {i if isinstance(tick, str) else tick: tick for i, tick in enumerate(value)}
-        return tuple((float(position), str(text)) for position, text in value.items())
-    if name.endswith("lim") or name == "view":
-        first, second = map(float, value)
-        if not np.isfinite(first - second) or (first == second and name != "view"):
-            raise ValueError(f"{name} needs two different finite numbers, not {value}.")
-        return first, second
-    if name in ("xlog", "ylog", "equal"):
-        return bool(value)
-    return float(value) if name == "width" else str(value)

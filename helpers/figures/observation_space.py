@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from helpers.errors import DataError
 from helpers.figures import shapes
 from helpers.figures.fits import coef_to_draw, cost, rss_label
-from helpers.figures.marks import Plot
+from helpers.figures.plot import Plot
 from helpers.figures.wording import number, vector
 from helpers.regression import Fit
 

@@ -1,5 +1,7 @@
 """What each colour means, in every lesson. The hues follow Okabe and Ito's colour-blind-safe set."""
 
+from helpers.errors import DataError
+
 # role: (on a light page, on a dark page)
 COLORS = {
     "data": ("#2f3b47", "#dde4ea"),
@@ -26,5 +28,5 @@ def role(color: str | int) -> str:
         return f"group{color % len(SHAPES)}"
     if color not in COLORS:
         names = ", ".join(repr(name) for name in COLORS if not name.startswith("group"))
-        raise ValueError(f"A colour is named for its meaning: {names} or a group's number, not {color!r}.")
+        raise DataError(f"A colour is named for its meaning: {names} or a group's number, not {color!r}.")
     return color

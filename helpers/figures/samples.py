@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import DataError
 from helpers.figures import shapes
-from helpers.figures.marks import Array, Plot
+from helpers.figures.marks import Array
+from helpers.figures.plot import Plot
 from helpers.figures.wording import number, vector
 
 MAX_COLUMNS = 10

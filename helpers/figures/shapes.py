@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.errors import DataError
-from helpers.figures.marks import Array, Kind, Mark, Plot
+from helpers.errors import DataError, Misuse
+from helpers.figures.marks import Array, Kind, Mark
 from helpers.figures.palette import SHAPES, role
+from helpers.figures.plot import Plot
 
 MAX_VERTICES = 2_000_000
 MAX_GROUPS = 30
@@ -143,7 +144,10 @@ def _stroke(
     width: float = 2,
     alpha: float = 1,
     dashed: bool | None = None,
+    **unknown: Any,
 ) -> Mark:
+    if unknown:
+        raise Misuse(f"A line has no {min(unknown)!r}. It takes color, label, width, alpha and dashed.")
     dashed = color == "truth" if dashed is None else bool(dashed)
     return Mark(kind, coords, _style(color, label, width=float(width), alpha=float(alpha), dashed=dashed))
 

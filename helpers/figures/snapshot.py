@@ -12,9 +12,7 @@ from typing import Any
 import numpy as np
 from ipywidgets import Widget
 
-from helpers.regression import Fit
-
-SHARED = (str, int, float, type(None), type, ModuleType, Widget, Fit)
+SHARED = (str, int, float, type(None), type, ModuleType, Widget)
 RESTORED_BYTES = 1_000_000
 
 

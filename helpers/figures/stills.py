@@ -11,8 +11,9 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
+from helpers.errors import DataError
 from helpers.figures.axes import lay_out
-from helpers.figures.marks import Array, Mark, Plot
+from helpers.figures.marks import Array, Drawing, Mark
 from helpers.figures.palette import COLORS, SHAPES
 
 MARKERS = dict(zip(SHAPES, "o^sDvp", strict=True))
@@ -31,7 +32,7 @@ class Still(Figure):
         return file.getvalue()
 
 
-def figure(plots: Sequence[Plot], layouts: Sequence[dict[str, Any]] = (), note: str = "") -> Still:
+def figure(plots: Sequence[Drawing], layouts: Sequence[dict[str, Any]] = (), note: str = "") -> Still:
     """The plots in a row, or in a grid if there are many, with `note` beneath."""
     layouts = layouts or [lay_out(plot) for plot in plots]
     widths = [layout["width"] for layout in layouts]
@@ -49,9 +50,9 @@ def figure(plots: Sequence[Plot], layouts: Sequence[dict[str, Any]] = (), note: 
     return still
 
 
-def draw_into(ax: Any, plot: Plot, layout: dict[str, Any] | None = None, letters: int = 70) -> Figure:
+def draw_into(ax: Any, plot: Drawing, layout: dict[str, Any] | None = None, letters: int = 70) -> Figure:
     if (plot.dimensions == 3) != (ax.name == "3d"):
-        raise ValueError('A 3-D plot needs axes made with projection="3d", and a 2-D plot needs plain ones.')
+        raise DataError('A 3-D plot needs axes made with projection="3d", and a 2-D plot needs plain ones.')
     layout = layout or lay_out(plot)
     _dress(ax, layout)
     ax.set_title(plot.options.get("title") or "", fontsize=11, **PLAIN)

@@ -16,8 +16,8 @@ from IPython.display import display
 from helpers.data.bundled import catalogue
 from helpers.data.refusals import MAX_MB
 from helpers.errors import DataError
-from helpers.figures.lifetime import origins, take_over_cell
-from helpers.figures.widget import LiveFigure
+from helpers.figures.lifetime import origins, stand_in, take_over_cell
+from helpers.figures.widget import Screen
 from helpers.pages import NO_MATHS
 from helpers.regression import Fit
 from helpers.regression.inputs import pick
@@ -29,13 +29,6 @@ from helpers.workbench.widgets import button, close_all, fill, flow, menu, offer
 
 TABS = ["Data", *views.OF_A_FIT, "Code"]
 FILES = f"CSV or Excel, up to {MAX_MB} MB."
-STAND_IN = (
-    "The workbench belongs here: run this cell in Jupyter to choose a table and a model from its controls, "
-    "and to see the fit, its plots and its code."
-)
-HIDE_STAND_IN = """<style>
-.jp-OutputArea-child:has(.mols-workbench) + .jp-OutputArea-child:has(.mols-stand-in) { display: none }
-</style>"""
 
 
 class Workbench(w.VBox):
@@ -67,10 +60,9 @@ class Workbench(w.VBox):
         return "The workbench. Run this cell in Jupyter to use it."
 
     def _ipython_display_(self) -> None:
-        """The widget, then a sentence that is hidden while it lives and stays in a saved notebook."""
         if self in origins:
             display(self._repr_mimebundle_(), raw=True)
-        display({"text/html": f'<p class="mols-stand-in">{STAND_IN}</p>', "text/plain": STAND_IN}, raw=True)
+        stand_in("The workbench belongs here: controls to choose a table and a model, and see the fit.")
 
     def close(self) -> None:
         if origins.pop(self, None):
@@ -168,7 +160,6 @@ class Workbench(w.VBox):
             flow(self.clusters, self.switches["robust"]),
             self.problem,
             self.tabs,
-            w.HTML(HIDE_STAND_IN, layout={"display": "none"}),
         ]
 
     def _on(self, widget: w.Widget, act: Callable[[Any], Any], trait: str = "value") -> None:
@@ -268,5 +259,4 @@ class Workbench(w.VBox):
 def _widget(piece: views.Piece) -> w.Widget:
     if isinstance(piece, str):
         return w.HTML(f'<div class="jp-RenderedHTMLCommon {NO_MATHS}" style="line-height: 1.5">{piece}</div>')
-    drawn = [views.thinned(plot) for plot in piece]
-    return LiveFigure(lambda: drawn, {})
+    return Screen.of([views.thinned(plot) for plot in piece])

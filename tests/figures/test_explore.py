@@ -60,6 +60,12 @@ def test_what_does_not_change_is_sent_once():
     assert len(film.answer([[2], [3]])["buffer"]) == 2 * x.nbytes
 
 
+def test_an_unseeded_draw_is_noticed_beside_a_huge_value():
+    film = explore(lambda a: dot(1.7e9 + np.random.default_rng().random()), a=(1, 9))._film
+    assert not film.answer([[2]])["repeatable"]
+    assert explore(lambda a: dot(1.7e9 + a), a=(1, 9))._film.answer([[2]])["repeatable"]
+
+
 def test_a_function_that_always_fails_raises_in_its_cell_and_one_bad_end_is_found():
     with pytest.raises(NameError):
         explore(lambda a: mistyped, a=(0, 1))  # noqa: F821
@@ -78,6 +84,7 @@ def test_a_function_that_always_fails_raises_in_its_cell_and_one_bad_end_is_foun
         (lambda: explore(lambda a: dot(1), a=controls.drag(5, 5)), "Nothing can be dragged"),
         (lambda: setattr(explore(dot, a=(0, 1)), "values", {"b": 1}), "no control 'b'"),
         (lambda: dot(1).set(xlimit=(0, 1)), "no option 'xlimit'"),
+        (lambda: plots.curve([0, 1], [0, 1], linestyle="--"), "no 'linestyle'.*dashed"),
         (lambda: plots.points([0], [0], color="red"), "named for its meaning"),
     ],
 )

@@ -6,8 +6,8 @@ import { keyOf, Store } from "./store.js";
 
 const REST_MS = 150;
 const DIM_MS = 150;
-const GONE = "This figure has lost its kernel. Run its cell again.";
-const SILENT = "Still waiting for Python. If the kernel has stopped, run this cell again.";
+const GONE = "This figure has lost its kernel. Choose Run > Run All Cells.";
+const SILENT = "Still waiting for Python. If the kernel has stopped, choose Run > Run All Cells.";
 
 class Figure {
   panels = [];

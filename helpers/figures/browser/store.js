@@ -59,7 +59,7 @@ export class Store {
     const pending = [...this.requests.values()];
     const coming = new Set(pending.flatMap((request) => request.keys));
     const missing = (positions) => !this.frames.has(keyOf(positions)) && !coming.has(keyOf(positions));
-    const urgent = pending.filter((request) => request.urgent).length;
+    const urgent = pending.some((request) => request.urgent);
     // One request at a time, so that the latest wins. If frames are quick it brings the way there too, to be
     // played in order: a message costs far more than a frame.
     if (!urgent && missing(this.current)) {
@@ -73,7 +73,7 @@ export class Store {
     if (!this.repeatable || this.cost > SLOW_SECONDS) this.sweep = [];
     const affordable = (seconds, bytes) => Math.ceil(Math.min(seconds / this.cost, bytes / this.frameBytes));
     const ahead = this.sweep.slice(0, affordable(SWEEP_SECONDS, SWEEP_BYTES)).filter(missing);
-    for (let chunks = pending.length - urgent; chunks < 2 && ahead.length; chunks++) {
+    for (let chunks = pending.length - Number(urgent); chunks < 2 && ahead.length; chunks++) {
       this.ask(ahead.splice(0, affordable(CHUNK_SECONDS, CHUNK_BYTES)), false);
     }
   }
