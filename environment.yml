@@ -12,6 +12,7 @@ dependencies:
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - mistune>=3.1
+  - nh3>=0.3
   - numpy>=2.0
   - packaging>=23.2
   - pandas>=2.2.2

@@ -2,7 +2,7 @@
 
 python run.py lab [jupyter arguments]    open the lessons in JupyterLab
 python run.py test [pytest arguments]    run the tests
-python run.py html [DIR]                 build the HTML edition, in site/ by default
+python run.py html [DIR [NOTEBOOK ...]]  build the HTML edition, in site/ by default
 """
 
 # Old Pythons must be able to parse this file, so that they get as far as the version check.

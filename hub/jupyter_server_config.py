@@ -1,11 +1,12 @@
 """A student's server, on this hub and in the Kubernetes image."""
 
-from helpers.course.server import TORNADO_SETTINGS
+from helpers.course.server import EXPORT_FILTERS, TORNADO_SETTINGS
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
 c.ServerApp.kernel_websocket_connection_class = "helpers.course.server.NoDelayConnection"
 c.ServerApp.tornado_settings = dict(TORNADO_SETTINGS)
+c.TemplateExporter.filters = dict(EXPORT_FILTERS)
 c.ServerApp.jpserver_extensions = {
     "jupyter_lsp": False,  # it searches the disk at every start, and finds nothing
     "nbgrader.server_extensions.formgrader": False,

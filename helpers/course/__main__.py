@@ -14,7 +14,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     lab = add("lab", help="copy the lessons to DIR and open JupyterLab, which gets any further arguments")
     lab.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path("matrix-ols-lessons"))
     add("copy", help="copy the lessons that DIR lacks").add_argument("folder", metavar="DIR", type=Path)
-    add("html", help="build the HTML edition in DIR").add_argument("folder", metavar="DIR", type=Path)
+    html = add("html", help="build the HTML edition in DIR")
+    html.add_argument("folder", metavar="DIR", type=Path)
+    html.add_argument(
+        "notebooks", metavar="NOTEBOOK", type=Path, nargs="*", help="these, not the whole course"
+    )
     again = add("fresh", help="put an untouched copy of one lesson beside your own")
     again.add_argument("lesson", help="its number, such as 04")
     again.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path())
@@ -32,7 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
         if request.command == "fresh":
             print(f"Wrote {fresh(request.lesson, folder)}")
         elif request.command == "html":
-            print(f"Open {import_module('helpers.course.edition').build(folder)}")
+            print(f"Open {import_module('helpers.course.edition').build(folder, request.notebooks)}")
         else:
             print(f"The lessons are in {folder.resolve()} ({len(copy(folder))} added, none replaced).")
         if request.command == "lab":

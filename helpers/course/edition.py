@@ -2,11 +2,12 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from importlib import resources, util
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -30,14 +31,17 @@ class QuietOutput(OutputWidget):
         """Echo nothing to the kernel: no page needs it, and it shares a socket with the cell's reply."""
 
 
-def execute(lesson: Path) -> NotebookNode:
-    notebook = nbformat.read(lesson, as_version=4)
+def execute(lesson: Path, beside_its_files: bool = False) -> NotebookNode:
+    try:
+        notebook = nbformat.read(lesson, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{lesson.name} cannot be read as a notebook: {error}") from None
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel(), **ENCRYPTION)
     client = NotebookClient(notebook, kernel, timeout=180)
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = QuietOutput
     with TemporaryDirectory() as scratch:  # a lesson may write files
         try:
-            return client.execute(cwd=scratch, cleanup_kc=True)
+            return client.execute(cwd=lesson.parent if beside_its_files else scratch, cleanup_kc=True)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise CourseError(f"{lesson.name} stopped.\n{error}") from None
 
@@ -77,9 +81,13 @@ def page(notebook: NotebookNode) -> BeautifulSoup:
     return soup
 
 
-def build(folder: Path) -> Path:
-    """Write the edition to `folder` and return its index page."""
-    index, targets = folder / "index.html", {path: folder / f"{path.stem}.html" for path in lessons()}
+def build(folder: Path, own: Sequence[Path] = ()) -> Path:
+    """Write an edition of the course, or of one's `own` notebooks, to `folder` and return its index page."""
+    index, targets = folder / "index.html", {path: folder / f"{path.stem}.html" for path in own or lessons()}
+    if strays := [path for path in targets if path.suffix != ".ipynb" or not path.is_file()]:
+        raise CourseError(f"{strays[0]} is not a notebook.")
+    if len({page.name.lower() for page in (index, *targets.values())}) <= len(targets):
+        raise CourseError("Each notebook needs a name of its own, and not index.")
     for target in (index, *targets.values()):
         if target.is_symlink() or (target.exists() and b"matrix-ols edition" not in target.read_bytes()):
             raise CourseError(f"{target} is not a page of an earlier edition. Choose another folder.")
@@ -90,9 +98,9 @@ def build(folder: Path) -> Path:
     contents = "# Least squares in matrix form\n\n<ul>"
     for lesson, target in targets.items():
         print(f"Running {lesson.name}", flush=True)
-        soup = page(execute(lesson))
+        soup = page(execute(lesson, beside_its_files=bool(own)))
         target.write_text(str(soup), encoding="utf-8")
         title = soup.h1.get_text() if soup.h1 else lesson.stem
-        contents += f'<li><a href="{escape(target.name)}">{escape(title)}</a></li>'
+        contents += f'<li><a href="{quote(target.name)}">{escape(title)}</a></li>'
     index.write_text(str(page(new_notebook(cells=[new_markdown_cell(contents + "</ul>")]))), encoding="utf-8")
     return index

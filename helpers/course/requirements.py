@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
 
 from helpers.pages import as_html
@@ -64,6 +64,9 @@ def package_row(line: str) -> tuple[str, str, str]:
 
 def check_setup() -> Setup:
     """Show what the course needs, what is there, and how to fix the difference."""
+    # %precision reaches NumPy's numbers only if NumPy was imported before the kernel first showed a result.
+    with suppress(ImportError):
+        import_module("numpy")
     python = ".".join(map(str, sys.version_info[:3]))
     rows = [("Python>=3.11", python, "" if sys.version_info >= (3, 11) else "Install Python 3.11 or later.")]
     try:

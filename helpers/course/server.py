@@ -17,6 +17,7 @@ ENCRYPTION = {"transport_encryption": "auto"} if CAN_ENCRYPT else {}
 # An upload is one message, and tornado hangs up on one over 10 MB. This is well past read_table's limit,
 # so that a file which is too large for it still arrives, and is refused in words.
 TORNADO_SETTINGS = {"websocket_max_message_size": 250 * 10**6}
+EXPORT_FILTERS = {"clean_html": "helpers.course.export.clean_html"}
 
 
 class NoDelayConnection(ZMQChannelsWebsocketConnection):
@@ -46,10 +47,12 @@ def lab(folder: Path, arguments: list[str]) -> None:
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.NoDelayConnection",
         "ServerApp.tornado_settings": TORNADO_SETTINGS,
+        "TemplateExporter.filters": EXPORT_FILTERS,
         "LabApp.default_url": "/lab/tree/00-start-here.ipynb",
     } | {f"MappingKernelManager.{name}": value for name, value in ENCRYPTION.items()}
     given = {argument.split("=")[0].lstrip("-").split(".")[-1] for argument in arguments}
     given |= {"root_dir"} if "notebook-dir" in given else set()
+    given |= {"default_url"} if "root_dir" in given else set()  # Lesson 00 need not be in that folder.
     ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in given]
     # `!matrix-ols` in a cell has to work although nobody activated the environment.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])

@@ -69,6 +69,27 @@ def test_maths_is_typeset_from_the_folder_alone(site):
     assert all(url.startswith((site.as_uri(), "data:", "about:")) for url in requests)
 
 
+def test_ones_own_notebook_runs_beside_its_files(tmp_path):
+    (tmp_path / "week_3.py").write_text("ANSWER = 6 * 7", encoding="utf-8")
+    own = tmp_path / "week #3.ipynb"
+    nbformat.write(new_notebook(cells=[new_code_cell("import week_3\nf'it is {week_3.ANSWER}'")]), own)
+    main(["html", str(tmp_path / "site"), str(own)])
+    assert [link["href"] for link in read(tmp_path / "site/index.html").select("li a")] == [
+        "week%20%233.html"
+    ]
+    assert "it is 42" in read(tmp_path / "site/week #3.html").text
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [(["a.py"], "not a notebook"), (["index.ipynb"], "name of its own"), (["a.ipynb"], "cannot be read")],
+)
+def test_what_cannot_be_a_page_is_refused(tmp_path, names, words):
+    (tmp_path / names[0]).write_text("words", encoding="utf-8")
+    with pytest.raises(SystemExit, match=words):
+        main(["html", str(tmp_path / "site"), str(tmp_path / names[0])])
+
+
 def test_a_failing_lesson_is_named(source, tmp_path):
     (source / "00-start-here.ipynb").unlink()
     write_lesson(source, new_code_cell("1 / 0"))

@@ -21,7 +21,7 @@ def test_a_good_installation_passes_without_loading_heavy_libraries():
     lines = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert lines[0] == "Everything is in place."
     assert any(line.startswith("numpy>=") for line in lines)
-    heavy = {"numpy", "scipy", "pandas", "sympy", "matplotlib", "formulaic", "ipywidgets", "jupyter_server"}
+    heavy = {"scipy", "pandas", "sympy", "matplotlib", "formulaic", "ipywidgets", "jupyter_server"}
     assert not heavy & set(lines[-1].split())
 
 
