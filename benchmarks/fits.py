@@ -100,6 +100,7 @@ def awkward_cases() -> Iterator[Case]:
     t = np.arange(21.0)
     for task, (X, y) in {
         "Close polynomial fit, 21 x 6": (np.vander(t, 6), t**5 + np.cos(t)),
+        "Wide, 2,000 x 200": problem(2000, 200, offset=3),
         "Ill-conditioned, 200,000 x 2": problem(200_000, 2, offset=1e4),
     }.items():
         yield task, 1, lambda X=X, y=y: ours(ols(X, y)), lambda X=X, y=y: theirs(sm.OLS(y, X).fit())

@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers import check, compare, explore, hint, load, ols, plots, read_table, solution
+from helpers import check, compare, explore, hint, load, ols, plots, progress, read_table, solution
+from helpers import symbolic as sym
+from helpers.workbench import Workbench, second_look
 
 SIZES = 50, 20_000, 200_000
 FIT = "X, y = [[1, 1], [1, 2], [1, 4]], [1, 3, 2]"
@@ -50,12 +52,17 @@ def jobs(n: int) -> dict[str, Callable[[], Any]]:
     )
     fit, simple, groups = ols(X, y), ols(X[:, :2], y), np.arange(n) // 5
 
+    side = np.arange(round(n**0.5))
+    grid = side, side, np.hypot.outer(side, side)
+
     def played(draw: Callable[[], Any]) -> None:
         explore(lambda: draw()).close()
 
     return {
         "ols, arrays": lambda: ols(X, y).p_values,
         "ols, lists": lambda rows=X.tolist(): ols(rows, y).p_values,  # noqa: B008
+        "ols, pandas": lambda: ols(table[["a", "b", "c"]], table.y).p_values,
+        "ols, n/10 responses": lambda Y=rng.normal(size=(50, n // 10)): ols(X[:50], Y).conf_int(),  # noqa: B008
         "ols, formula": lambda: ols("y ~ a * C(g) + b", table).p_values,
         "summary, HTML": lambda: ols(X, y)._repr_html_(),
         "predict, interval": lambda: fit.predict(X, "prediction"),
@@ -66,12 +73,19 @@ def jobs(n: int) -> dict[str, Callable[[], Any]]:
         "influence": lambda: ols(X, y).influence(),
         "compare": lambda: compare(ols(X, y), simple)._repr_html_(),
         "read_table": lambda: read_table(csv),
+        "Workbench": lambda: Workbench(table, response="y", predictors=["a", "b", "g"]).close(),
+        "second_look": lambda: second_look(ols(X, y)),
         "plots.line, bands": lambda: plots.line(simple, bands="confidence"),
         "plots.plane": lambda: plots.plane(fit),
         "plots.diagnostics": lambda: plots.diagnostics(fit),
         "plots.added_variable": lambda: plots.added_variable(fit, 1),
         "plots.rss_bowl": lambda: plots.rss_bowl(simple, [1, 1]),
         "plots.histogram": lambda: plots.histogram(y),
+        "plots.cloud": lambda: plots.cloud(X[:, 1], y),
+        "plots.intervals": lambda: plots.intervals(y - 3, y + 3, 10),
+        "plots.matrix": lambda: plots.matrix(X),
+        "plots.contours and surface, n cells": lambda: [f(*grid) for f in (plots.contours, plots.surface)],
+        "plots.curve, band and bars": lambda: plots.curve(y, y) + plots.band(y, y, y) + plots.bars(y),
         "plots.scatter_matrix": lambda: plots.scatter_matrix(table, table.g),
         "explore, a plane": lambda: played(lambda: plots.plane(fit)),
         "still of a line": lambda: plots.line(simple).to_matplotlib()._repr_png_(),
@@ -104,9 +118,19 @@ def main() -> None:
             f"{large / middle:.0f}× | {more / less:.0f}× |",
         )
 
+    small, H = ols([[1, 1], [1, 2], [1, 4]], [1, 3, 2]), sym.H
     fixed = {
+        "plots.coefficients": lambda: plots.coefficients(small),
+        "plots.rss_contours": lambda: plots.rss_contours(small, [1, 1]),
+        "plots.observation_space": lambda: plots.observation_space(small),
+        "plots.ellipse": lambda: plots.ellipse(small.coef, small.cov),
+        "plots.hat": lambda: plots.hat(small),
+        "sym.derive, as HTML": lambda: sym.derive(H @ H.T, H @ H, H)._repr_html_(),
+        "sym.write_out": lambda: sym.write_out(H, {sym.X: small.X}),
         "load": lambda: load("gapminder"),
         "check, a function": lambda: check("hat-matrix", lambda X: X @ np.linalg.pinv(X)),
+        "check, a number": lambda: check("first-prediction", 40),
+        "progress": lambda: progress("04"),
         "hint": lambda: hint("hat-matrix"),
         "solution": lambda: solution("hat-matrix"),
     }

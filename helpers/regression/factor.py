@@ -19,6 +19,7 @@ DEPENDENT = 1e13
 
 BLOCK_ENTRIES = 2**14
 SMALL_ENTRIES = 2**17
+THREADED_COLUMNS = 64  # From here SciPy's LAPACK starts threads, which fight NumPy's for the cores.
 
 
 class DependentColumns(Exception):
@@ -179,6 +180,11 @@ def _gram(blocks: Iterable[Array]) -> Array:
 
 
 def _cholesky_root(gram: Array) -> Array:
-    """R⁻¹, where R'R = gram, or NaN if there is no such R. On a small X, np.linalg is five times as slow."""
-    R, failed = lapack.dpotrf(gram)
-    return gram * np.nan if failed else lapack.dtrtri(R)[0]
+    """R⁻¹, where R'R = gram, or NaN if there is no such R."""
+    if len(gram) < THREADED_COLUMNS:  # Here np.linalg is five times as slow.
+        R, failed = lapack.dpotrf(gram)
+        return gram * np.nan if failed else lapack.dtrtri(R)[0]
+    try:
+        return np.linalg.inv(np.linalg.cholesky(gram, upper=True))
+    except np.linalg.LinAlgError:
+        return gram * np.nan

@@ -37,6 +37,7 @@ def test_twelve_digits_by_the_route_for_large_problems(seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(factor, "BLOCK_ENTRIES", 1)
         patch.setattr(factor, "SMALL_ENTRIES", 0)
+        patch.setattr(factor, "THREADED_COLUMNS", 0)
         check_against_exact(*awkward_problem(seed))
 
 
