@@ -32,11 +32,11 @@ def product(A: Array, B: Array, balance: Array, slices: int = 2) -> Pair:
     At, B = np.multiply(A.T, balance[:, None], order="C"), B / balance[:, None]
     (A1, A_rest), (B1, B_rest) = _slice(At), _slice(B)
     if slices == 1:
-        return A1.T @ B1, A1.T @ B_rest + A_rest.T @ B
+        return A1.T.dot(B1), A1.T.dot(B_rest) + A_rest.T.dot(B)
     (A2, A3), (B2, B3) = _slice(A_rest), _slice(B_rest)
-    middle, lost = add(A1.T @ B2, A2.T @ B1)
-    high, low = add(A1.T @ B1, middle)
-    return high, low + lost + (A1.T @ B3 + A3.T @ B1 + A_rest.T @ B_rest)
+    middle, lost = add(A1.T.dot(B2), A2.T.dot(B1))
+    high, low = add(A1.T.dot(B1), middle)
+    return high, low + lost + (A1.T.dot(B3) + A3.T.dot(B1) + A_rest.T.dot(B_rest))
 
 
 def power_of_two(size: Array) -> Array:
@@ -46,7 +46,9 @@ def power_of_two(size: Array) -> Array:
 
 def sum_of_squares(A: Array) -> Array:
     """a'a for a vector, or for each column of a matrix."""
-    return A.dot(A) if A.ndim == 1 else np.einsum("i...,i...->...", A, A)
+    if A.ndim == 1:
+        return A.dot(A)
+    return np.vecdot(A.T, A.T).T if A.size < 2000 else np.einsum("i...,i...->...", A, A)  # each where quicker
 
 
 def ratio(top: Any, bottom: Any) -> Any:

@@ -46,7 +46,7 @@ def solve(factor: Factor, y: Array) -> Solution:
         return Solution(b, e, rss, centred_b, low)
 
     if low is None:
-        low, noise = np.zeros_like(b), whole_size + factor.condition * length
+        low, noise = np.zeros(b.shape), whole_size + factor.condition * length
     hard = np.flatnonzero(~easy) if easy.any() else slice(None)
     slices = 1 if (noise * factor.condition < 1e9 * margin).all() else 2
     Y, B, B_low, E = (A.reshape(len(A), -1) for A in (y, b, low, e))  # views with a column per response
@@ -89,7 +89,7 @@ def _weighted(factor: Factor, v: Array) -> Array:
 
 def _refine(factor: Factor, Y: Array, B: Array, E: Array, slices: int) -> tuple[Array, Array, Array]:
     """Repeat b ← b + (X'WX)⁻¹X'We with extra digits in b, e and X'We, until a float of b cannot improve."""
-    low = np.zeros_like(B)
+    low = np.zeros(B.shape)
     for _ in range(MAX_STEPS):
         move = factor.root.T @ _gradient(factor, Y, (B, low), slices, out=E)
         step = factor.root @ move
@@ -116,7 +116,7 @@ def _refine(factor: Factor, Y: Array, B: Array, E: Array, slices: int) -> tuple[
 
 def _gradient(factor: Factor, Y: Array, B: Pair, slices: int, out: Array) -> Array:
     """X'We, where e = y - Xb. The residuals are left in `out`."""
-    balance, total, total_low = factor.balance(), np.zeros_like(B[0]), np.zeros_like(B[0])
+    balance, total, total_low = factor.balance(), np.zeros(B[0].shape), np.zeros(B[0].shape)
     for rows in row_blocks(factor.X):
         X = factor.X[rows]
         fitted, fitted_low = precise.product(X, B[0], balance, slices)
