@@ -26,7 +26,7 @@ _STATISTIC = re.compile(
     r"|slope|intercept|correlation):?",
     re.IGNORECASE,
 )
-# These could be a name or a code, so they count only below an empty line.
+# These could be a name or a code, so they count only below a table's one empty line.
 _SHORT_STATISTIC = re.compile(r"(min|max|n|count|se|r|r\^?[2²]|r[- ]squared?):?", re.IGNORECASE)
 FOOTER_ROWS = 6
 
@@ -161,13 +161,16 @@ def _refuse_pairs(cells: Row, lines: list[int]) -> None:
 def _refuse_labelled_totals(columns: list[Column], keep: set[int]) -> None:
     """A row of totals would pass for an observation, and a very influential one."""
     label = next((column for column in columns if not column.numeric), columns[0])
+    lines = label.lines
+    gaps = np.flatnonzero(np.diff(lines) > 1)
+    set_apart = gaps[0] + 1 if len(gaps) == 1 else len(lines)
     for column in (columns[0], label):
-        words, last = set(filter(_TOTAL.fullmatch, column.counts)), column.lines[-FOOTER_ROWS - 1 :]
-        for k, word in enumerate(column.cells[-FOOTER_ROWS - 1 :]):
-            below_gap = last[k] - last[0] > k
-            if _STATISTIC.fullmatch(word) or (below_gap and _SHORT_STATISTIC.fullmatch(word)):
+        words = set(filter(_TOTAL.fullmatch, column.counts))
+        for k in range(len(lines))[-FOOTER_ROWS:]:
+            word = column.cells[k]
+            if _STATISTIC.fullmatch(word) or (k >= set_apart and _SHORT_STATISTIC.fullmatch(word)):
                 words |= {word} if column.cells.count(word) == 1 else set()
-        rows = zip(column.lines, column.cells, strict=True) if words else ()
+        rows = zip(lines, column.cells, strict=True) if words else ()
         if found := {n: cell for n, cell in rows if cell in words and n not in keep}:
             raise _totals_error(list(found), repr(found[min(found)]))
 

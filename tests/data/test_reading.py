@@ -79,6 +79,7 @@ def test_real_tables_survive_each_format(name):
     [
         ("x\n1,5\n3\n2,25\n", {"x": [1.5, 3, 2.25]}),
         ("name,x\nAnn,1\nBob,5\nMax,2\n", {"name": ["Ann", "Bob", "Max"], "x": [1, 5, 2]}),
+        ("land,x\n\nDK,1\n\nNO,5\n\nSE,2\n", {"land": ["DK", "NO", "SE"], "x": [1, 5, 2]}),
         ("g,x\n a ,1 \nb\t,\t2\nc, NA \n", {"g": ["a", "b", "c"], "x": [1, 2, None]}),
         ("x\n1.125\n2.375\n", {"x": [1.125, 2.375]}),
         ("body mass\n15\n22\n", {"body mass": [15, 22]}),
