@@ -1,5 +1,6 @@
 // Marks, already in pixels, onto the canvas.
 import { CROWD, drawCrowd } from "./crowd.js";
+import { clamp } from "./dom.js";
 
 // Corners and radius of each shape, chosen so that all cover about the same area. [0, 1] is a circle.
 const SHAPES = {
@@ -35,6 +36,12 @@ export function ring(pen, x, y, size, theme, alpha = 1, width = 2) {
   Object.assign(pen, { strokeStyle: theme.ink, globalAlpha: alpha, lineWidth: width });
   pen.stroke();
   pen.globalAlpha = 1;
+}
+
+/** Where to centre a label, so that it stays whole if its point is in view. */
+function kept(pen, text, x, point, { clip: [left, , w] }) {
+  const half = pen.measureText(text).width / 2 + 2;
+  return point > left && point < left + w ? clamp(x, left + half, left + w - half) : x;
 }
 
 function trace(pen, { x, y }, close) {
@@ -80,7 +87,7 @@ const PAINTERS = {
   },
   path: (pen, mark, keep) => keep(0, mark.x.length >> 1) && trace(pen, mark, false),
   polygon: (pen, mark, keep) => keep(0, 2) && trace(pen, mark, true),
-  segments(pen, { x, y, head, name }, keep, theme) {
+  segments(pen, { x, y, head, name }, keep, theme, stage) {
     for (let i = 0; i < x.length; i += 2) {
       if (!keep(i, i + 1)) continue;
       const [dx, dy] = [x[i + 1] - x[i], y[i + 1] - y[i]];
@@ -97,7 +104,7 @@ const PAINTERS = {
       pen.fill();
       pen.font = `600 14px ${theme.font}`;
       const beyond = [8 + pen.measureText(name).width / 2, 12].map((room) => room / (Math.hypot(dx, dy) || 1));
-      label(pen, name, x[i + 1] + beyond[0] * dx, y[i + 1] + beyond[1] * dy);
+      label(pen, name, kept(pen, name, x[i + 1] + beyond[0] * dx, x[i + 1], stage), y[i + 1] + beyond[1] * dy);
     }
   },
   squares(pen, { x, y, lean }) {
@@ -114,15 +121,13 @@ const PAINTERS = {
     for (const end of dx ? [at(x0, height(x0)), at(x1, height(x1))] : [at(x, y0), at(x, y1)]) pen.lineTo(...end);
     pen.stroke();
   },
-  text(pen, { x, y, texts, centred, room }, keep, theme, { at, clip: [left, , w] }) {
-    const most = room ? room * (at(1, 0)[0] - at(0, 0)[0]) : 1e4;
+  text(pen, { x, y, texts, centred, room }, keep, theme, stage) {
+    const most = room ? room * (stage.at(1, 0)[0] - stage.at(0, 0)[0]) : 1e4;
     Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: "center", textBaseline: "middle" });
     pen.font = `${most < 40 ? 11 : 13}px ${theme.font}`;
     // Text has no place in depth, so it goes in front of everything.
     for (const [i, text] of keep(-1, -1) ? texts.entries() : []) {
-      // A label whose point is in view is kept whole.
-      const half = x[i] > left && x[i] < left + w ? pen.measureText(text).width / 2 + 2 : -1e6;
-      const across = Math.min(Math.max(x[i], left + half), left + w - half);
+      const across = kept(pen, text, x[i], x[i], stage);
       if (!centred) pen.strokeText(text, across, y[i] - 14);
       pen.fillText(text, centred ? x[i] : across, centred ? y[i] : y[i] - 14, most);
     }
