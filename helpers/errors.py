@@ -33,7 +33,7 @@ class Obstacle(DataError):
         self.fixes = fixes or {}
 
 
-class Misuse(Slip, TypeError):
+class ArgumentError(Slip, TypeError):
     """An argument of the wrong kind, or with a wrong name."""
 
 

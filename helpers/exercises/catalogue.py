@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.exercises import lessons
 from helpers.exercises.exercise import Code, Exercise, Worked
 from helpers.wording import did_you_mean
@@ -52,7 +52,7 @@ def decorator(cls: type[Worked], **fields: Any) -> Callable[[Code], Exercise]:
 
 def find(name: str) -> Exercise:
     if not isinstance(name, str):
-        raise Misuse('The name of the exercise comes first, in quotes: check("hat-matrix", answer).')
+        raise ArgumentError('The name of the exercise comes first, in quotes: check("hat-matrix", answer).')
     if name not in _defined and name in course():
         import_module(course()[name])
     if name in _defined:

@@ -14,7 +14,7 @@ import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.figures.wording import evenly_spaced, number
 
 __all__ = ["choice", "drag", "new_sample", "slider", "switch"]
@@ -226,7 +226,7 @@ def interpret(given: Any) -> Control:
             return slider(*given)
         case Iterable():
             return choice(given)
-    raise Misuse(
+    raise ArgumentError(
         f"A {type(given).__name__} makes no control. Give (low, high, step), a list of options or True."
     )
 

@@ -9,7 +9,7 @@ import traitlets
 from IPython import get_ipython
 from IPython.display import display
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.figures.controls import Control, drag, interpret
 from helpers.figures.frames import Film
 from helpers.figures.plot import Panels
@@ -99,7 +99,9 @@ def _controls(
         name: p.default for name, p in parameters.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     }
     if (unknown := given.keys() - named.keys()) and len(named) == len(parameters):
-        raise Misuse(f"explore was given {min(unknown)!r}, but the function takes: {', '.join(named)}.")
+        raise ArgumentError(
+            f"explore was given {min(unknown)!r}, but the function takes: {', '.join(named)}."
+        )
     # As in `interact`, a plain default such as flag=True makes a control too.
     plain = {name: d for name, d in named.items() if name not in given and isinstance(d, int | float | str)}
     controls, start, fixed = {}, [], {}

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.figures.marks import Array
 from helpers.regression import Fit
 from helpers.regression.tables import require_one_response
@@ -11,7 +11,7 @@ from helpers.regression.tables import require_one_response
 
 def require_fit(fit: Fit, one_response: bool = True) -> None:
     if not isinstance(fit, Fit):
-        raise Misuse(f"This plot takes the result of ols(...), not a {type(fit).__name__}.")
+        raise ArgumentError(f"This plot takes the result of ols(...), not a {type(fit).__name__}.")
     if one_response:
         require_one_response(fit, "This plot")
 

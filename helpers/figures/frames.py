@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.errors import Misuse
+from helpers.errors import ArgumentError
 from helpers.figures import axes
 from helpers.figures.controls import Control, drag
 from helpers.figures.marks import Array, Drawing, Mark
@@ -225,7 +225,7 @@ def _collect(result: Any, frame: Frame) -> None:
         for part in result:
             _collect(part, frame)
     else:
-        raise Misuse(
+        raise ArgumentError(
             f"A figure's function must return plots, and perhaps a string, not {type(result).__name__}."
             " To draw with matplotlib, use ipywidgets.interact."
         )

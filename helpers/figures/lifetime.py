@@ -18,7 +18,8 @@ origins: "weakref.WeakKeyDictionary[Any, tuple[str, str]]" = weakref.WeakKeyDict
 _STYLE = """<style>
 .jp-OutputArea-child:has(.mols-figure, .mols-workbench) + :has(.mols-stand-in),
 .jp-OutputArea-child:has(.mols-figure) + :has(.mols-still-follows) + *,
-.jp-OutputArea-child:not(:has(.jp-OutputArea-output > *)):has(+ * .mols-stand-in) { display: none }
+.jp-NotebookPanel .jp-OutputArea-child:not(:has(.jp-OutputArea-output > *)):has(+ * .mols-stand-in)
+  { display: none }
 .jp-NotebookPanel .mols-stand-in::after { content: " To bring it to life, choose Run > Run All Cells." }
 </style>"""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.figures.marks import Drawing
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ class Plot(Drawing):
         view: (azimuth, elevation) in degrees.  width: the panel's share of its row, 1 by default.
         """
         if unknown := options.keys() - OPTIONS:
-            raise Misuse(f"A plot has no option {min(unknown)!r}. It has {', '.join(sorted(OPTIONS))}.")
+            raise ArgumentError(
+                f"A plot has no option {min(unknown)!r}. It has {', '.join(sorted(OPTIONS))}."
+            )
         return Plot(self.marks, self.options | {name: _plain(name, v) for name, v in options.items()})
 
     def to_matplotlib(self, ax: Axes | None = None) -> Figure:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.errors import DataError, Misuse
+from helpers.errors import ArgumentError, DataError
 from helpers.figures.marks import Array, Kind, Mark
 from helpers.figures.palette import SHAPES, role
 from helpers.figures.plot import Plot
@@ -147,7 +147,9 @@ def _stroke(
     **unknown: Any,
 ) -> Mark:
     if unknown:
-        raise Misuse(f"A line has no {min(unknown)!r}. It takes color, label, width, alpha and dashed.")
+        raise ArgumentError(
+            f"A line has no {min(unknown)!r}. It takes color, label, width, alpha and dashed."
+        )
     dashed = color == "truth" if dashed is None else bool(dashed)
     return Mark(kind, coords, _style(color, label, width=float(width), alpha=float(alpha), dashed=dashed))
 

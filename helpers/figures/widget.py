@@ -84,7 +84,8 @@ class Screen(anywidget.AnyWidget):
         with self._lock:
             frame = first if self.positions == first.positions else self._film.frame(self.positions)
         view = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
-        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": "A live figure."}, raw=True)
+        elsewhere = {"text/html": "", "text/plain": "A live figure."}  # An export shows only the still.
+        display({"application/vnd.jupyter.widget-view+json": view, **elsewhere}, raw=True)
         if frame.plots:
             controls = zip(self._labels, self._film.controls.values(), self.positions, strict=True)
             settings = [f"{label} = {said}" for label, c, at in controls if (said := c.reading(at))]
