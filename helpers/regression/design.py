@@ -10,7 +10,7 @@ import numpy as np
 
 from helpers.errors import DataError
 from helpers.regression import inputs
-from helpers.regression.factor import DependentColumns, Factor, factorize
+from helpers.regression.factor import DependentColumns, Factor, made_accurate
 from helpers.regression.inputs import is_labelled, numbers
 from helpers.regression.precise import Array, sum_of_squares
 from helpers.wording import listing
@@ -66,8 +66,7 @@ class Design:
             values = inputs.align(values, self.index if len(values) == given else self.rows, what)
         return values if len(values) == n else values[self.kept]
 
-    def settle(self, drop: bool) -> None:
-        """Drop or refuse incomplete rows, check the shapes, and make the arrays read-only."""
+    def _check_shapes(self) -> None:
         if self.y.ndim == 2 and self.y.shape[1] == 1:
             self.y = self.y[:, 0]
         if not (self.X.size and self.y.size):
@@ -76,17 +75,15 @@ class Design:
             if len(self.given_names) != self.X.shape[1]:
                 raise DataError(f"X has {self.X.shape[1]} columns, but {len(self.given_names)} names.")
             inputs.require_distinct(self.given_names)
-        arrays = [self.X, self.y] if self.weights is None else [self.X, self.y, self.weights]
-        if not math.isfinite(sum(map(_squares, arrays))):
-            if drop:
-                self._keep(~np.any([np.isnan(A).reshape(len(A), -1).any(axis=1) for A in arrays], axis=0))
-            inputs.require_finite(self.X, self.names, self.rows, DROP_ADVICE)
-            inputs.require_finite(self.y, self.responses, self.rows, DROP_ADVICE)
-            if self.weights is not None:
-                inputs.require_finite(self.weights, ["The weight"], self.rows, DROP_ADVICE)
-        for A in (self.X, self.y, self.weights):
-            if A is not None:
-                A.setflags(write=False)
+
+    def _drop_or_refuse_gaps(self, drop: bool) -> None:
+        if drop:
+            arrays = [self.X, self.y] if self.weights is None else [self.X, self.y, self.weights]
+            self._keep(~np.any([np.isnan(A).reshape(len(A), -1).any(axis=1) for A in arrays], axis=0))
+        inputs.require_finite(self.X, self.names, self.rows, DROP_ADVICE)
+        inputs.require_finite(self.y, self.responses, self.rows, DROP_ADVICE)
+        if self.weights is not None:
+            inputs.require_finite(self.weights, ["The weight"], self.rows, DROP_ADVICE)
 
     def _keep(self, complete: Array) -> None:
         self.X, self.y = self.X[complete], self.y[complete]
@@ -96,8 +93,26 @@ class Design:
         else:
             self.kept[np.flatnonzero(self.kept)] = complete
 
-    def factor(self) -> Factor:
-        """Factor X, or explain why b is not determined."""
+    def factor(self, drop: bool) -> Factor:
+        """Factor X, without incomplete rows if `drop`, or explain why b is not determined."""
+        self._check_shapes()
+        factor, lengths = self._first_factor()
+        if not math.isfinite(sum(lengths)):  # A gap anywhere shows here, which spares a pass over X.
+            self._drop_or_refuse_gaps(drop)
+            factor, lengths = self._first_factor()
+        if not all(SHORTEST < length < LONGEST for length in lengths):
+            self._require_scale(self.X)
+            self._require_scale(self.y)
+        for A in (self.X, self.y, self.weights):
+            if A is not None:
+                A.setflags(write=False)
+        try:
+            return made_accurate(factor)
+        except DependentColumns as error:
+            raise DataError(self._dependence(*error.args)) from None
+
+    def _first_factor(self) -> tuple[Factor, list[float]]:
+        """Cholesky's factor, and the length of each column of X and y."""
         n, p = self.X.shape
         n = n if self.weights is None else int(np.count_nonzero(self.weights))
         if n < p:
@@ -105,19 +120,9 @@ class Design:
                 f"{p} coefficients cannot be found from {n} usable rows: many values of b fit equally well. "
                 "Use fewer columns or more rows (lesson 12)."
             )
-        try:
-            factor = factorize(self.X, self.weights)
-        except DependentColumns as error:
-            self._require_scale(self.X)
-            raise DataError(self._dependence(*error.args)) from None
-        y_squared = sum_of_squares(factor.weigh(self.y))
-        lengths = factor.lengths.tolist() + (
-            np.sqrt(y_squared).tolist() if self.y.ndim > 1 else [y_squared**0.5]
-        )
-        if not SHORTEST < min(lengths) <= max(lengths) < LONGEST:
-            self._require_scale(self.X)
-            self._require_scale(self.y)
-        return factor
+        factor = Factor(self.X, self.weights)
+        y_length = sum_of_squares(factor.weigh(self.y)) ** 0.5
+        return factor, factor.lengths.tolist() + (y_length.tolist() if self.y.ndim > 1 else [y_length])
 
     def _require_scale(self, A: Array) -> None:
         names = self.names if A is self.X else self.responses
@@ -177,11 +182,6 @@ class Design:
         rows = np.arange(len(A)) if index is None else index
         inputs.require_finite(A, names, rows, "A prediction needs every predictor.")
         return A, index
-
-
-def _squares(A: Array) -> float:
-    """The quickest way to look at every entry: this is finite only if they all are."""
-    return sum_of_squares(A.ravel("K"))  # type: ignore[return-value]
 
 
 def from_arrays(X: Any, y: Any, weights: Any, names: Sequence[str] | None, response: str | None) -> Design:

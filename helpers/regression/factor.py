@@ -27,22 +27,25 @@ class DependentColumns(Exception):
 
 
 def factorize(X: Array, weights: Array | None = None) -> "Factor":
-    """Factor X by the quickest route that keeps 13 digits."""
-    has_ones = X[0, 0] == 1 and not np.count_nonzero(X[:, 0] != 1)
-    factor = Factor(X, weights, has_ones)
+    return made_accurate(Factor(X, weights))
+
+
+def made_accurate(factor: "Factor") -> "Factor":
+    """Take Cholesky's factor to 13 digits by the quickest route."""
+    X, weights = factor.X, factor.weights
     if factor.condition <= EASY:
         return factor
     # Often the only trouble is a column far from 0, such as a year, and centring cures it (lesson 09).
-    if has_ones and factor.has_room:
+    if factor.has_ones and factor.has_room:
         means = factor.gram[0] / factor.gram[0, 0]
         means[0] = 0
-        centred = Factor(X - means, weights, has_ones)
+        centred = Factor(X - means, weights, has_ones=True)
         if centred.condition < MODERATE:
             centred.improve()
             factor.take_from(centred, means)
             if factor.condition < SEVERE:
                 return factor
-            factor = Factor(X, weights, has_ones)
+            factor = Factor(X, weights, has_ones=True)
         del centred
     factor.improve()
     return factor
@@ -55,9 +58,9 @@ class Factor:
     centred: "Factor | None" = None  # the factor of X - means, if that does the work
     _correction: Array | None = None
 
-    def __init__(self, X: Array, weights: Array | None, has_ones: bool) -> None:
+    def __init__(self, X: Array, weights: Array | None, has_ones: bool = False) -> None:
         self.X, self.weights = X, weights
-        self.has_ones = has_ones  # as its first column
+        self.has_ones = has_ones or (X[0, 0] == 1 and not np.count_nonzero(X[:, 0] != 1))  # as first column
         self.root_weights = None if weights is None else np.sqrt(weights)
         self.gram = X.T.dot(X) if weights is None else _gram(self._weighted_blocks())
         self.lengths = np.sqrt(self.gram.diagonal())

@@ -72,8 +72,7 @@ def ols(
             design.given_responses = response or design.given_responses
         else:
             design = from_arrays(X, y, weights, names, response)
-        design.settle(drop=missing == "drop")
-        factor = design.factor()
+        factor = design.factor(drop=missing == "drop")
         return Fit(design, factor, solve(factor, design.y))
 
 
