@@ -41,11 +41,12 @@ def numbers(values: Any, what: str) -> Array:
 
 
 def _pandas_numbers(values: Any, what: str) -> Array:
-    table = values.to_frame(what) if values.ndim == 1 and values.dtype.kind not in "fiub" else values
-    if table.ndim == 1 or all(dtype.kind in "fiub" for dtype in table.dtypes):
+    if values.ndim == 1:
+        return numbers(values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array, what)
+    if all(dtype.kind in "fiub" for dtype in values.dtypes):
         return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
-    columns = [numbers(column.array, str(name)) for name, column in table.items()]
-    return np.column_stack(columns).reshape(values.shape)
+    columns = [numbers(column.array, str(name)) for name, column in values.items()]
+    return np.column_stack(columns)
 
 
 def _number(value: Any, what: str) -> float:
