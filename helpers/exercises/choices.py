@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Real
 from typing import Any
 
 from helpers.exercises.catalogue import register
@@ -34,7 +34,7 @@ class Choice(Exercise):
         verdicts = {_plain(label): Feedback(NOT_YET, diagnosis) for label, diagnosis in self.wrong}
         verdicts[_plain(self.solution)] = Feedback(CORRECT, self.why)
         labels = ", ".join(f'`"{label}"`' for label in sorted(verdicts))
-        if not isinstance(answer, str | Integral):  # such as the notebook's own b, for "b"
+        if not isinstance(answer, str | Real):  # such as the notebook's own b, for "b"
             return Feedback(NOT_YET, f"Choose one of {labels}, and type it with its quotes.")
         return verdicts.get(_plain(answer), Feedback(NOT_YET, f"Choose one of {labels}."))
 

@@ -1,10 +1,12 @@
 """Every lesson in real JupyterLab: Run All, then scroll back through it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import TimeoutError, expect
 
 from helpers import load
 
@@ -55,7 +57,10 @@ def test_lesson_typesets_and_every_figure_responds(opener, name):
             responses = list(work_every_control(figure))
             assert all(changed for _, changed in responses), f"cell {index}: {responses}"
         page = notebook.page.locator(".jp-Notebook")
-        assert page.locator(".jp-Cell").count() == len(outputs)
+        # JupyterLab adds and typesets the later cells when it is idle, which can be after a quick Run All.
+        expect(page.locator(".jp-Cell")).to_have_count(len(outputs), timeout=30_000)
+        with suppress(TimeoutError):
+            notebook.page.wait_for_function(f"e => !({UNTYPESET})(e).length", arg=page.element_handle())
         assert page.locator("mjx-container").count() > 0 and page.evaluate(UNTYPESET) == []
         assert notebook.errors == []
     finally:
