@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import ChainMap
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from types import FrameType
 from typing import Any
 
@@ -32,6 +32,14 @@ ROW_BY_ROW = {"I", "C", "center", "scale", "standardize", "poly", "bs", "cr", "c
 ROW_BY_ROW |= {"contr", "Treatment", "Sum", "Helmert", "Diff", "Poly"}
 
 Columns = dict[str, pd.Series]
+
+
+class Copies(dict[str, Any]):
+    """Hands out copies, so that a function which edits its argument cannot change another term."""
+
+    def __getitem__(self, name: str) -> Any:
+        value = super().__getitem__(name)
+        return copy(value) if isinstance(value, pd.Series | pd.DataFrame | np.ndarray) else value
 
 
 class Formula:
@@ -88,6 +96,7 @@ class Formula:
         """The matrix for one side, with NaN in any row that has no category, and formulaic's record of it."""
         # formulaic looks each name up many times, which is far quicker in a dict than in a table.
         context = FUNCTIONS | self.context | {alias(name): column for name, column in columns.items()}
+        context = context if self.row_by_row else Copies(context)  # The row-by-row functions edit nothing.
         materializer = PandasMaterializer(pd.DataFrame(np.empty((len(index), 0)), index), context=context)
         try:
             with warnings.catch_warnings(action="ignore"):  # What it warns of is refused below.

@@ -129,6 +129,17 @@ def test_the_callers_functions():
     close(ols("log(y) ~ np.sqrt(x) + exp10(x)", table()).X[3], [1, 2, 1e4])
 
 
+def test_a_function_that_edits_its_argument_changes_nothing_else():
+    def doubled(values):
+        values *= 2
+        return values
+
+    data, new = pd.DataFrame({"x": 1.0 * x, "y": 1.0 * y}), pd.DataFrame({"x": [7.0]})
+    assert ols("doubled(x) ~ x", data).coef == pytest.approx([0, 2])
+    close(ols("y ~ doubled(x)", data).predict(new), [151 / 15])
+    assert data.x.tolist() == [1, 2, 3, 4, 5, 6] and new.x.tolist() == [7]
+
+
 def test_later_edits_to_the_table_do_not_reach_the_fit():
     data = table(firm=list("aabbcc"))
     fit = ols("y ~ I(x.abs())", data)
