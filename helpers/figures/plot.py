@@ -23,6 +23,8 @@ OPTIONS = frozenset(
 class Plot(Drawing):
     """One panel. `a + b` draws b over a, and `a | b` puts them side by side."""
 
+    __slots__ = ()  # or plot.title = "..." would pass in silence
+
     def __add__(self, other: Plot) -> Plot:
         if not isinstance(other, Plot):
             return NotImplemented

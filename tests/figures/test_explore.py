@@ -66,6 +66,11 @@ def test_an_unseeded_draw_is_noticed_beside_a_huge_value():
     assert explore(lambda a: dot(1.7e9 + a), a=(1, 9))._film.answer([[2]])["repeatable"]
 
 
+def test_an_option_cannot_be_set_as_an_attribute():
+    with pytest.raises(AttributeError):
+        dot(1).title = "Lost"
+
+
 def test_a_function_that_always_fails_raises_in_its_cell_and_one_bad_end_is_found():
     with pytest.raises(NameError):
         explore(lambda a: mistyped, a=(0, 1))  # noqa: F821
