@@ -164,7 +164,7 @@ def _refuse_labelled_totals(columns: list[Column], keep: set[int]) -> None:
     lines = label.lines
     gaps = np.flatnonzero(np.diff(lines) > 1)
     set_apart = gaps[0] + 1 if len(gaps) == 1 else len(lines)
-    for column in (columns[0], label):
+    for column in dict.fromkeys([columns[0], label]):
         words = set(filter(_TOTAL.fullmatch, column.counts))
         for k in range(len(lines))[-FOOTER_ROWS:]:
             word = column.cells[k]

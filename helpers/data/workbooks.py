@@ -38,12 +38,14 @@ def split_workbook(raw: bytes, sheet: str | int | None) -> Rows:
     if not tables:
         return {}
     grid = tables[0].to_python(skip_empty_area=False)
-    rows = {n: [c if type(c) is float else _as_cell(c) for c in row] for n, row in enumerate(grid, 1)}
+    rows: dict[int, Any] = {
+        n: [c if type(c) is float else _as_cell(c) for c in row] for n, row in enumerate(grid, 1)
+    }
     for (top, left), (bottom, _) in tables[0].merged_cell_ranges:
         if top + 1 in rows and left < len(grid[0]) and any(map(is_value, rows[top + 1])):
             for n in range(top + 2, min(bottom + 1, len(rows)) + 1):
                 rows[n][left] = rows[top + 1][left]  # a cell merged downwards belongs to each of its rows
-    return {n: tuple(row) for n, row in rows.items()}
+    return rows
 
 
 def _sheet_fixes(names: list[str]) -> Fixes:

@@ -29,8 +29,6 @@ OTHER_NAMES = {
     "resid": "residuals",
     "rsquared": "r2",
     "rsquared_adj": "adj_r2",
-}
-OTHER_NAMES |= {
     "nobs": "n",
     "ssr": "rss",
     "llf": "loglik",

@@ -45,8 +45,7 @@ def _pandas_numbers(values: Any, what: str) -> Array:
         return numbers(values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array, what)
     if all(dtype.kind in "fiub" for dtype in values.dtypes):
         return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
-    columns = [numbers(column.array, str(name)) for name, column in values.items()]
-    return np.column_stack(columns)
+    return np.column_stack([_pandas_numbers(column, str(name)) for name, column in values.items()])
 
 
 def _number(value: Any, what: str) -> float:

@@ -45,7 +45,7 @@ def sandwich(fit: Fit, kind: str, groups: Any) -> Covariance:
         raise DataError("All the rows are in one cluster, and a variance needs at least two (lesson 15).")
     sums = np.zeros((codes.max() + 1, *e.shape[:-1], fit.p))
     for rows, block in scores:
-        # On flat arrays, add.at is ten times as quick.
+        # On flat arrays, add.at is much quicker.
         places = np.add.outer(codes[rows] * sums[0].size, np.arange(sums[0].size))
         np.add.at(sums.reshape(-1), places.ravel(), block.swapaxes(0, -2).ravel())
     scale = count / (count - 1) * (n - 1) * per_df

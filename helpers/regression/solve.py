@@ -62,7 +62,7 @@ def _normal_equations(factor: Factor, y: Array) -> tuple[Array, Array, Array]:
     X, root = factor.X, factor.root
     b, level = root.dot(root.T.dot(X.T.dot(_weighted(factor, y)))), 0
     if factor.has_ones:  # With the intercept taken out first, a y far from 0 loses no digits.
-        level, b[0] = +b[0], 0
+        level, b[0] = b[0].copy(), 0
     e = y - level
     e -= X.dot(b)
     # The residuals hold what rounding took from that first answer.
