@@ -16,10 +16,10 @@ import nbformat
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
-from hub.homework import trying  # noqa: E402
+from hub.homework.model_answers import model_answer  # noqa: E402
 from hub.homework.problem_set import ProblemSet  # noqa: E402
 from hub.homework.sheets import Sheet  # noqa: E402
-from hub.homework.store import Course  # noqa: E402
+from hub.homework.storage import Course  # noqa: E402
 
 
 def timed(folder: Path, *words: str | Path) -> None:
@@ -41,11 +41,11 @@ def main(name: str = "homework-02", students: str = "30") -> None:
         with zipfile.ZipFile(upload, "w") as archive:
             for work in released.everyone():
                 copy = problem_set.copy(work.read("version"))
-                answers = {each.name: trying.solution(copy, each) for each in problem_set.questions}
+                answers = {each.name: model_answer(copy, each) for each in problem_set.questions}
                 archive.writestr(f"{work.student}.ipynb", nbformat.writes(copy.notebook(answers)))
         timed(folder, "grade", name, upload)
         sheets = [Sheet(work) for work in released.everyone()]
-        full = [all(line.points in (line.most, None) for line in sheet.lines) for sheet in sheets]
+        full = [all(line.points in (line.max_points, None) for line in sheet.lines) for sheet in sheets]
         print(f"Full marks, apart from those by hand: {sum(full)} of {len(full)}")
 
 

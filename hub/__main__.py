@@ -23,34 +23,25 @@ from hub.watchdog import watch
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m hub", description="A JupyterHub for one class.")
-    commands = parser.add_subparsers(dest="command", required=True)
+    subcommands = parser.add_subparsers(dest="command", required=True)
 
     def add(name: str, purpose: str) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=purpose, description=purpose)
+        command = subcommands.add_parser(name, help=purpose, description=purpose)
         command.add_argument("--prefix", default="/opt/matrix-ols", help="the hub's folder (%(default)s)")
         return command
 
     option = add("setup", "install or update, add the roster's new students, and start").add_argument
     option("roster", type=Path, help="a CSV, text or xlsx file with user names or e-mail addresses")
     option("--column", default="", help="the heading of the user names, if it is not found")
-    option(
-        "--instructor",
-        action="append",
-        type=str.lower,
-        metavar="NAME",
-        help="who sees the class page; give it once for each instructor",
-    )
-    option("--homework", action="store_true", default=None, help="add nbgrader")
+    instructor = "who sees the class page; give it once for each instructor"
+    option("--instructor", action="append", type=str.lower, metavar="NAME", help=instructor)
+    option("--homework", action="store_true", default=None, help="add homework")
     option("--port", type=int, help=f"at first {Settings.port}")
     option("--listen", metavar="ADDRESS", help=f"at first {Settings.listen}; any other needs a certificate")
     option("--certificate", type=os.path.abspath, help="the TLS certificate chain, as PEM")
     option("--key", type=os.path.abspath, help="its private key")
     option("--no-certificate", action="store_true", help="go back to plain HTTP, on 127.0.0.1")
-    option(
-        "--memory-mb",
-        type=int,
-        help=f"for a kernel, and twice that for a student; at first {Settings.memory_mb}",
-    )
+    option("--memory-mb", type=int, help=f"for a kernel, twice that in all; at first {Settings.memory_mb}")
     option("--idle-minutes", type=float, help=f"before a server is stopped; at first {Settings.idle_minutes}")
     add("status", "say whether the hub is running, and who is working")
     add("start", "start the hub")
@@ -73,11 +64,9 @@ def new_password(site: Installation, student: str) -> None:
 
 
 def confirm_removal(site: Installation) -> None:
-    question = (
-        f"This ends the course and deletes {len(accounts.users(site))} accounts. Type {site.group} to go on: "
-    )
+    warning = f"This ends the course and deletes {len(accounts.users(site))} accounts."
     with suppress(EOFError):
-        if input(question).strip() == site.group:
+        if input(f"{warning} Type {site.group} to go on: ").strip() == site.group:
             return
     raise HubError("Nothing was removed. In a script, add --yes.")
 
@@ -99,10 +88,10 @@ def run_homework_command(site: Installation, request: argparse.Namespace) -> Non
         raise HubError("This hub has no homework. Run `setup` again with --homework.")
     if Path(sys.prefix) != site.env:  # Only the hub's own Python has nbgrader.
         os.execve(site.python, [str(site.python), "-Pm", "hub", *sys.argv[1:]], site.environment)
-    from hub.homework import tasks
+    from hub.homework import commands
     from hub.homework.on_hub import HubCourse
 
-    tasks.run(HubCourse(site), request)
+    commands.run(HubCourse(site), request)
 
 
 def run_command(site: Installation, request: argparse.Namespace) -> None:

@@ -17,9 +17,8 @@ GID_OPTIONS = [f"--key=GID_MIN={UIDS[0]}", f"--key=GID_MAX={UIDS[-1]}"]
 
 def members(site: Installation) -> dict[str, pwd.struct_passwd]:
     """The accounts that this hub made, the grader's included. They are known by where their homes are."""
-    return {
-        u.pw_name: u for u in pwd.getpwall() if u.pw_dir == str(site.homes / u.pw_name) and u.pw_uid in UIDS
-    }
+    in_range = [user for user in pwd.getpwall() if user.pw_uid in UIDS]
+    return {user.pw_name: user for user in in_range if user.pw_dir == str(site.homes / user.pw_name)}
 
 
 def users(site: Installation) -> dict[str, pwd.struct_passwd]:

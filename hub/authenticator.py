@@ -8,7 +8,7 @@ from hub.accounts import users
 from hub.installation import Installation
 from hub.people import INSTRUCTORS, People
 
-# It makes proxy_guard.mjs keep this browser from students' servers, even after the login has ended.
+# proxy_guard.mjs keeps a browser with this cookie away from students' servers, even after a logout.
 GUARD_COOKIE = "matrix-ols-instructor"
 
 

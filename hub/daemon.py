@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from hub.accounts import members
 from hub.installation import LOOPBACK, Installation
-from hub.processes import kill_all
+from hub.processes import kill, kill_all
 from hub.system import HubError, is_free, require_free, wait_until, write
 
 
@@ -51,10 +51,7 @@ def working_now(site: Installation) -> list[str]:
 
 def configuration_digest(site: Installation) -> str:
     """A hash of the files that the hub reads only when it starts."""
-    files = [
-        site.settings_file,
-        *site.private.glob("local_config.py"),
-    ]
+    files = [site.settings_file, *site.private.glob("local_config.py")]
     for pattern in ("*.py", "*.mjs", "class_page/**/*.*"):
         files += sorted(path for path in site.course.glob(f"hub/{pattern}") if path.suffix != ".pyc")
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
@@ -70,11 +67,10 @@ def served_url(site: Installation) -> str:
 
 
 def note_served_url(site: Installation) -> None:
-    """A hub that release 0.2.0 started has not noted it, so this must come before the settings change."""
+    """Release 0.2.0 did not save the address that it serves, so save it before the settings change."""
     if hub_pid(site):
-        write(
-            site.addresses, json.dumps(json.loads(site.addresses.read_bytes()) | {"public": served_url(site)})
-        )
+        addresses = json.loads(site.addresses.read_bytes())
+        write(site.addresses, json.dumps(addresses | {"public": served_url(site)}))
 
 
 def describe(site: Installation) -> str:
@@ -93,7 +89,7 @@ def choose_addresses(site: Installation) -> None:
         found = (port for port in shuffled if port != site.settings.port and is_free(LOOPBACK, port))
         return f"http://{LOOPBACK}:{next(found)}"
 
-    # Only root can listen below 1024, so no student can stand in for the class page while it restarts.
+    # Only root can listen below 1024, so no student can take the class page's port while it restarts.
     ports = {"hub": range(18_000, 19_000), "proxy": range(19_000, 20_000), "class": range(700, 850)}
     addresses = {part: free(each) for part, each in ports.items()}
     write(site.addresses, json.dumps(addresses | {"public": site.settings.url}))
@@ -151,8 +147,7 @@ def stop(site: Installation) -> None:
         wait_until(lambda: not hub_pid(site), 90)
     kill_all([user.pw_uid for user in members(site).values()])
     for pid in hub_processes(site):
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+        kill(pid)
     wait_until(lambda: not hub_processes(site), 10)
     # At its next start JupyterHub would signal the saved proxy id, which may by then be another program's.
     for path in (site.pid_file, site.private / "jupyterhub-proxy.pid"):

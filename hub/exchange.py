@@ -19,7 +19,7 @@ def folder_of(site: Installation, student: str, part: str) -> Path:
 
 def create_folders(site: Installation) -> None:
     for name, user in users(site).items():
-        # nbgrader insists on a root that the student can write to. The sticky bit protects what is in it.
+        # nbgrader insists on a root that the student can write to. The sticky bit protects its folders.
         root, inbound = site.exchange / name, folder_of(site, name, "inbound")
         root.mkdir(0o700, exist_ok=True)
         inbound.mkdir(0o700, parents=True, exist_ok=True)

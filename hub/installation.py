@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hub.system import write
 
-CLONE = Path(__file__).resolve().parents[1]  # the instructor's, in which the command is run
+CLONE = Path(__file__).resolve().parents[1]  # the instructor's clone, in which commands are run
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 LOOPBACK = "127.0.0.1"
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -34,13 +34,19 @@ class Installation:
     def __init__(self, prefix: str | Path) -> None:
         self.prefix = prefix = Path(prefix).resolve()
         self.group, self.grader = prefix.name, f"{prefix.name}-grader"
-        self.env, self.python = prefix / "env", prefix / "env/bin/python"
-        self.lessons, self.launcher = prefix / "lessons", prefix / "env/bin/launcher.py"
-        self.homes, self.runtime = prefix / "home", prefix / "run"
-        self.exchange, self.released = prefix / "exchange", prefix / "released"
+        self.env = prefix / "env"
+        self.python = prefix / "env/bin/python"
+        self.launcher = prefix / "env/bin/launcher.py"
+        self.lessons = prefix / "lessons"  # as published, for students' servers to read
+        self.homes = prefix / "home"
+        self.runtime = prefix / "run"  # sockets
+        self.exchange = prefix / "exchange"  # homework on its way out and in
+        self.released = prefix / "released"  # only in a hub that release 0.2.0 set up
         self.private = private = prefix / "private"  # only root can enter
-        self.course, self.grading = private / "course", private / "grading"
-        self.proxy, self.skeleton = private / "proxy", private / "skeleton"
+        self.course = private / "course"  # the clone's last commit, from which the hub runs
+        self.grading = private / "grading"
+        self.proxy = private / "proxy"
+        self.skeleton = private / "skeleton"  # what a new home starts with
         self.passwords, self.token = private / "passwords.csv", private / "api-token"
         self.log, self.pid_file = private / "hub.log", private / "hub.pid"
         self.addresses, self.people = private / "addresses.json", private / "people.json"
@@ -48,18 +54,15 @@ class Installation:
 
     @property
     def settings(self) -> Settings:
-        return (
-            Settings(**json.loads(self.settings_file.read_bytes()))
-            if self.settings_file.exists()
-            else Settings()
-        )
+        saved = json.loads(self.settings_file.read_bytes()) if self.settings_file.exists() else {}
+        return Settings(**saved)
 
     def api_url(self, part: str) -> str:
         """Where the running "hub", "proxy" or "class" page listens."""
         return json.loads(self.addresses.read_bytes())[part]
 
     def preloader(self, kind: str) -> Path:
-        """The socket on which a "server" or a "kernel" is asked for."""
+        """The socket of the preloader that starts each "server", or each "kernel"."""
         return self.runtime / f"{kind}.socket"
 
     def save(self, settings: Settings) -> None:

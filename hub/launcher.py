@@ -1,6 +1,6 @@
 """`launcher.py SOCKET MODULE ...` does what `python -m MODULE ...` does, without waiting for the imports.
 
-It runs as the student. It has preloader.py start the program, and stands in for that until it ends.
+It runs as the student. It asks preloader.py to start the program, passes signals on, and ends with it.
 """
 
 import json
@@ -11,13 +11,13 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-PATIENCE_SECONDS = 40
+TIMEOUT_SECONDS = 40
 PASSED_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def ask(connection: socket.socket, address: str, command: list[str]) -> int:
     """The new process's id. Raises OSError or ValueError if the preloader is away or declines."""
-    connection.settimeout(PATIENCE_SECONDS)
+    connection.settimeout(TIMEOUT_SECONDS)
     connection.connect(address)
     socket.send_fds(connection, [b"."], [0, 1, 2])
     request = {"command": command, "folder": os.getcwd(), "environment": dict(os.environ)}

@@ -1,6 +1,6 @@
 """A student's files, as their server shows them: new lessons appear, and one is updated as it is opened.
 
-Nothing is changed behind a tab that is open. It runs as the student, on this hub and in the Kubernetes image.
+A lesson that is already open is left alone. This runs as the student, here and in the Kubernetes image.
 """
 
 import hashlib
@@ -23,9 +23,9 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def hand_out(source: Path, target: Path, last: str | None) -> None:
-    """For a file that is no notebook. One that the student has changed stays, with the new one beside it."""
-    if target.exists() and digest(target) == last:
+def hand_out(source: Path, target: Path, last_digest: str | None) -> None:
+    """Copy a file other than a notebook. If the student changed theirs, the new one goes beside it."""
+    if target.exists() and digest(target) == last_digest:
         target.unlink()
     if not write_new(target, source.read_bytes()) and digest(target) != digest(source):
         name = f"{target.stem}-updated-{digest(source)[:4]}{target.suffix}"

@@ -9,7 +9,7 @@ from hub.installation import Installation
 from hub.processes import kill_all
 from hub.system import HubError, wait_until
 
-PATIENCE_SECONDS = 90
+TIMEOUT_SECONDS = 90
 
 
 def stop_server(site: Installation, name: str) -> None:
@@ -23,7 +23,7 @@ def stop_server(site: Installation, name: str) -> None:
                 call_api(site, f"users/{name}/server", "DELETE")
         return False
 
-    if not wait_until(is_stopped, PATIENCE_SECONDS):
+    if not wait_until(is_stopped, TIMEOUT_SECONDS):
         raise HubError(f"{name}'s server is still starting or stopping. Try again in a minute.")
 
 
@@ -42,7 +42,7 @@ def end_logins(site: Installation, name: str) -> None:
             call_api(site, f"users/{name}", "DELETE")
         return call_api(site, f"users/{name}") is None
 
-    if not wait_until(is_forgotten, PATIENCE_SECONDS):
+    if not wait_until(is_forgotten, TIMEOUT_SECONDS):
         raise HubError(f"{name}'s logins could not be ended. Try again in a minute.")
     kill_all([accounts.users(site)[name].pw_uid])
 

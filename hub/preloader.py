@@ -1,8 +1,8 @@
 """Imports what every student's server, or every kernel, needs, and forks a copy for each that starts.
 
 Imports are most of the cost of a login and of Run All. This way a class pays for them once, and shares
-their memory. launcher.py is the other end. This process holds nothing of any student's: it forks first, and
-the copy becomes the student who called before it reads what they ask.
+their memory. launcher.py sends the requests. This process never sees a student's data: it forks first, and
+the copy takes the caller's user id before it reads the request.
 """
 
 import fcntl
@@ -26,26 +26,17 @@ from hub.accounts import users
 from hub.installation import Installation
 from hub.processes import rank_below_the_hub
 
-# Only libraries that keep nothing of the user who imports them. That leaves out matplotlib, helpers and the
-# server itself, which note a home folder or its settings.
+# Only libraries that remember nothing about the user who imports them. That leaves out matplotlib, helpers
+# and the server itself, which note the home folder or read its settings.
 MODULES = {
-    "server": [
-        *("aiohttp", "anyio.to_thread", "httpx", "httpx2", "requests", "tornado.websocket", "websocket"),
-        *("babel.dates", "jinja2.ext", "json5", "jupyter_builder.jlpm", "jupyter_events", "terminado"),
-        *(
-            "IPython.core.interactiveshell",
-            "ipykernel.kernelspec",
-            "jupyter_server.base.handlers",
-            "nbconvert",
-        ),
-        *("jupyterhub.log", "nbgrader.exchange"),
-    ],
-    "kernel": [
-        *("ipykernel.kernelapp", "anywidget", "filelock", "lark", "mistune"),
-        *("numpy.random", "pandas", "scipy.linalg", "scipy.special", "formulaic", "sympy"),
-    ],
+    "server": """aiohttp anyio.to_thread httpx httpx2 requests tornado.websocket websocket
+        babel.dates jinja2.ext json5 jupyter_builder.jlpm jupyter_events terminado
+        IPython.core.interactiveshell ipykernel.kernelspec jupyter_server.base.handlers nbconvert
+        jupyterhub.log nbgrader.exchange""",
+    "kernel": """ipykernel.kernelapp anywidget filelock lark mistune
+        numpy.random pandas scipy.linalg scipy.special formulaic sympy""",
 }
-# These take effect when Python or a library starts, so a copy serves only a caller who has the same.
+# These take effect when Python or a library starts, so a caller with other values is declined.
 READ_AT_START = re.compile(
     r"(PYTHON|LD_|MALLOC_|LC_|NPY_|PANDAS_|SYMPY_|JUPYTERHUB_XSRF_).*|.*_THREADS|LANG|TZ|JUPYTER_PLATFORM_DIRS"
 )
@@ -67,17 +58,17 @@ def serve(site: Installation, kind: str) -> socket.socket:
     sys.path[:] = [folder for folder in sys.path if not folder.startswith(str(site.private))]
     address = site.preloader(kind)
     address.unlink(missing_ok=True)
-    # It listens first, so that whoever calls during the imports waits for them.
+    # Listening comes first, so that a launcher that connects during the imports waits for them.
     with socket.create_server(str(address), family=socket.AF_UNIX, backlog=1000) as listener:
         address.chmod(0o666)
-        for name in MODULES[kind]:
+        for name in MODULES[kind].split():
             with suppress(ModuleNotFoundError):
                 import_module(name)
         gc.freeze()  # A collection would write to every object, and so undo the sharing.
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while True:
             connection, _ = listener.accept()
-            if packages_stamp() != stamp:  # pip has been at work.
+            if packages_stamp() != stamp:  # pip has changed the packages, so import them again.
                 os.execve(sys.executable, sys.orig_argv, started_with)
             if not os.fork():
                 return connection
@@ -116,7 +107,7 @@ def take_request(connection: socket.socket) -> list[str]:
 
 
 def tie_to_launcher(connection: socket.socket) -> None:
-    """SIGKILL cannot be passed on. So Linux is asked to send it here when the launcher's end closes."""
+    """A launcher cannot pass SIGKILL on, so Linux is asked to send it here when the connection closes."""
     os.setsid()
     os.register_at_fork(after_in_child=connection.close)
     fcntl.fcntl(connection, fcntl.F_SETOWN, -os.getpid())
@@ -126,7 +117,7 @@ def tie_to_launcher(connection: socket.socket) -> None:
 
 
 def start_afresh() -> None:
-    """Undo what the imports settled that must differ from one student to the next, or in a kernel."""
+    """Reset what a newly started Python would not share with the preloader, such as random seeds."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     multiprocessing.current_process().authkey = os.urandom(32)
     if random := sys.modules.get("numpy.random"):

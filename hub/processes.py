@@ -42,9 +42,9 @@ def rank_below_the_hub() -> None:
     Path("/proc/self/oom_score_adj").write_bytes(b"500")
 
 
-def kill(process: Process) -> None:
+def kill(pid: int) -> None:
     with suppress(ProcessLookupError):
-        os.kill(process.pid, signal.SIGKILL)
+        os.kill(pid, signal.SIGKILL)
 
 
 def kill_all(uids: Collection[int]) -> None:
@@ -52,7 +52,7 @@ def kill_all(uids: Collection[int]) -> None:
         if not (left := owned_by(uids)):
             return
         for process in left:
-            kill(process)
+            kill(process.pid)
         time.sleep(0.1)
 
 
@@ -71,7 +71,7 @@ def enforce_memory_cap(site: Installation) -> None:
     while True:
         names = {user.pw_uid: name for name, user in members(site).items()}
         for process in over_the_cap(owned_by(names), cap_mb):
-            kill(process)
+            kill(process.pid)
             student = names[process.uid]
             print(f"{student} went over {cap_mb} MB in all: ended process {process.pid}", flush=True)
         time.sleep(1)

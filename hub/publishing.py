@@ -23,7 +23,7 @@ def check_notebook(text: str) -> None:
     for cell in notebook["cells"]:
         if cell["cell_type"] not in ("code", "markdown", "raw") or not isinstance(cell["metadata"], dict):
             raise ValueError("a cell is of no known kind")
-        "".join(cell["source"])
+        "".join(cell["source"])  # This fails unless the source is text.
     ids = [cell["id"] for cell in notebook["cells"] if "id" in cell]
     if len(set(ids)) < len(ids):
         raise ValueError("two cells have the same id")
@@ -56,8 +56,9 @@ def export_course(site: Installation) -> None:
 
 
 def earlier_cells(site: Installation) -> dict[str, Originals]:
-    """Each cell that release 0.2.0 published from this hub. Its copies do not say what they came from."""
-    git, found = ["git", f"--git-dir={site.prefix}/lessons.git"], dict[str, Originals]()
+    """A digest of each cell that release 0.2.0 published here, to tell which cells a student edited."""
+    git = ["git", f"--git-dir={site.prefix}/lessons.git"]
+    found: dict[str, Originals] = {}
     listed = run(*git, "rev-list", "--objects", "--all") if (site.prefix / "lessons.git").exists() else ""
     for blob, _, name in (line.partition(" ") for line in listed.splitlines() if line.endswith(".ipynb")):
         with suppress(ValueError, KeyError, TypeError):  # That release published damaged notebooks too.
@@ -68,7 +69,7 @@ def earlier_cells(site: Installation) -> dict[str, Originals]:
 
 
 def publish_lessons(site: Installation) -> bool:
-    """False if nothing is new. lesson_contents.py takes it from here."""
+    """False if nothing is new. lesson_contents.py then updates each student's copy."""
     stamp, edition = site.lessons / ".edition", git_in_clone("rev-parse", "HEAD:notebooks")
     if stamp.exists() and stamp.read_text("utf-8") == edition:
         return False

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from hub.system import HubError
+from hub.system import HubError, first_lines
 
 MAX_STUDENTS = 2000
 MAX_MB = 5
@@ -19,13 +19,16 @@ HEADINGS = [
     re.compile(r"(student)?(e?mail)(address|adresse)?"),
 ]
 LIST_HEADING = re.compile(r"(student|user|login|account)s?(name|id)?s?|names?|id|roster")
-# A list's first line that might be a heading or a student is asked about.
+# If a plain list starts with a word like these, the instructor is asked whether it is a heading.
 MAYBE_HEADING = re.compile(
     r".*(user|login|account|name|student|mail|person|member|people|kennung|ident|nutzer|usuario|utilisateur).*"
     r"|(.|net|uni|campus|unix|ldap|sso|sis)id|upn|eppn|cn|alias|handle|class|list"
 )
 ROLE_HEADING = re.compile(r"role|rolle")
 INSTRUCTOR_ROLE = re.compile(r"instructor|teacher|lecturer|professor|ta|teachingassistant")
+IDENTIFYING = re.compile(
+    r"student|id|sis(user|login)id|section|identifier|idnumber|(full|first|last|sur|user)?name|e?mail(address)?"
+)
 ADDRESS = re.compile(r"([^@]+)@[\w.-]+")
 
 
@@ -34,6 +37,7 @@ class Roster:
     names: list[str] = field(default_factory=list)
     teaches: dict[str, bool] = field(default_factory=dict)  # empty without a column of roles
     addresses: dict[str, str] = field(default_factory=dict)  # the user name for each e-mail address
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)  # by which a website knows each person
 
 
 def letters(heading: str) -> str:
@@ -46,6 +50,8 @@ def read_rows(path: Path) -> dict[int, list[str]]:
     from helpers.data.files import split_file
     from helpers.data.refusals import ReadError
 
+    if not path.is_file():
+        raise HubError(f"There is no file {path}.")
     with path.open("rb") as file:
         raw = file.read(MAX_MB * 10**6 + 1)
     if len(raw) > MAX_MB * 10**6:
@@ -101,17 +107,20 @@ def is_safe(name: str) -> bool:
 def read_roster(path: Path, column: str = "", enrolled: Collection[str] = ()) -> Roster:
     """User names are in lower case. An e-mail address gives the part before its @."""
     rows, roster = read_rows(path), Roster()
-    heading, k = find_column(rows, column, enrolled) if rows else (0, 0)
-    roles = [i for i, cell in enumerate(rows.get(heading, [])) if ROLE_HEADING.fullmatch(letters(cell))]
+    heading_line, k = find_column(rows, column, enrolled) if rows else (0, 0)
+    headings = rows.get(heading_line, [])
+    roles = [i for i, heading in enumerate(headings) if ROLE_HEADING.fullmatch(letters(heading))]
+    kept = [i for i, heading in enumerate(headings) if i == k or IDENTIFYING.fullmatch(letters(heading))]
     lines: dict[str, int] = {}
     faults = []
     for line, row in rows.items():
-        if line <= heading or row == rows.get(heading) or row[0] == "Points Possible":  # a row of Canvas's
+        if line <= heading_line or row == headings or row[0] == "Points Possible":  # a row of Canvas's
             continue
-        cell = row[k] if k < len(row) else ""
+        row = row + [""] * (max(len(headings), k + 1) - len(row))
+        cell = row[k]
         address = ADDRESS.fullmatch(cell)
         name = (address[1] if address else cell).lower()
-        if heading and any(row[len(rows[heading]) :]):
+        if headings and any(row[len(headings) :]):
             faults.append(f"Line {line} has more cells than there are headings.")
         elif not name:
             faults.append(f"Line {line} has no user name.")
@@ -123,16 +132,21 @@ def read_roster(path: Path, column: str = "", enrolled: Collection[str] = ()) ->
         elif lines.setdefault(name, line) != line:
             faults.append(f"Line {line} repeats {name}, from line {lines[name]}.")
         roster.addresses |= {each.lower(): name for each in row if ADDRESS.fullmatch(each)}
+        roster.cells[name] = {headings[i]: row[i] for i in kept} or {"username": name}
         if roles:
-            role = row[roles[0]] if roles[0] < len(row) else ""
-            roster.teaches[name] = bool(INSTRUCTOR_ROLE.fullmatch(letters(role)))
+            roster.teaches[name] = bool(INSTRUCTOR_ROLE.fullmatch(letters(row[roles[0]])))
     if faults:
-        more = f"\n... and {len(faults) - 20} more." if len(faults) > 20 else ""
-        raise HubError("\n".join(faults[:20]) + more)
+        raise HubError(first_lines(faults, 20))
     if not 0 < len(lines) <= MAX_STUDENTS:
         raise HubError(f"The roster lists {len(lines)} students. It needs from 1 to {MAX_STUDENTS}.")
     roster.names = list(lines)
     return roster
+
+
+def read_students(path: Path, column: str = "") -> dict[str, dict[str, str]]:
+    """Each student's identifying cells, by their headings. Instructors are left out."""
+    roster = read_roster(path, column)
+    return {name: cells for name, cells in roster.cells.items() if not roster.teaches.get(name)}
 
 
 if __name__ == "__main__":

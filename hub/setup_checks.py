@@ -26,9 +26,7 @@ def check_machine(site: Installation, settings: Settings) -> None:
     if not importlib.util.find_spec("ensurepip"):
         missing.append("python3-venv")
     if missing:
-        raise HubError(
-            f"Some programs are missing. On Debian or Ubuntu: sudo apt install {' '.join(missing)}"
-        )
+        raise HubError(f"Programs are missing. On Debian or Ubuntu: sudo apt install {' '.join(missing)}")
     if not site.python.exists() and not open_to_all(Path(sys.base_prefix)):
         raise HubError(
             f"Students could not run this Python, because {sys.base_prefix} is private. "

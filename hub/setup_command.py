@@ -50,7 +50,6 @@ def make_folders(site: Installation, settings: Settings) -> None:
     site.save(settings)
     for folder in (site.homes, site.runtime, site.exchange):
         folder.mkdir(0o711, exist_ok=True)
-    site.released.mkdir(exist_ok=True)
     if not site.token.exists():
         write(site.token, secrets.token_hex(32), 0o600)
     write(site.private / f"{site.group}.service", SYSTEMD_UNIT.format(site=site))

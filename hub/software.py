@@ -22,9 +22,8 @@ UNWANTED = ("debugpy", "rfc3987-syntax")
 
 def requirements(folder: Path, *extras: str) -> list[str]:
     project = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    return project["dependencies"] + [
-        line for name in extras for line in project["optional-dependencies"][name]
-    ]
+    optional = [line for name in extras for line in project["optional-dependencies"][name]]
+    return project["dependencies"] + optional
 
 
 def pip_install(python: Path, *arguments: str | Path) -> None:
@@ -69,13 +68,14 @@ def build_environment(site: Installation, settings: Settings) -> None:
     extras = ["hub", "homework"] if settings.homework else ["hub"]
     needed = requirements(site.course, *extras)
     sources = git_in_clone("ls-tree", "HEAD", "helpers", "notebooks", "pyproject.toml")
-    # Each step's name is also that of its stamp file in private/.
+    # private/STEP.done holds a digest of what the step was last made from.
     for step, made_from in ((packages, needed), (course, [needed, sources]), (proxy, PROXY)):
-        stamp, digest = site.private / f"{step.__name__}.done", hashlib.sha256(repr(made_from).encode())
-        if not stamp.exists() or stamp.read_bytes() != digest.digest():
+        stamp = site.private / f"{step.__name__}.done"
+        digest = hashlib.sha256(repr(made_from).encode()).digest()
+        if not stamp.exists() or stamp.read_bytes() != digest:
             stamp.unlink(missing_ok=True)
             step()
-            stamp.write_bytes(digest.digest())
+            stamp.write_bytes(digest)
     node = site.proxy / "bin/node"  # The hub's PATH is fixed, and node may be installed anywhere.
     node.unlink(missing_ok=True)
     node.symlink_to(Path(shutil.which("node") or "").resolve())
@@ -92,6 +92,5 @@ def configure_servers(site: Installation) -> None:
         write(installed, contents.read_text(encoding="utf-8"))  # Any change here restarts the preloaders.
     hidden = [f"@jupyter/nbgrader:{part}" for part in ("formgrader", "course-list", "create-assignment")]
     hidden += ["@jupyterlab/apputils-extension:announcements", "@jupyterlab/debugger-extension"]
-    (etc / "labconfig").mkdir(exist_ok=True)
     page = {"disabledExtensions": dict.fromkeys(hidden, True), "buildCheck": False}
     write(etc / "labconfig/page_config.json", json.dumps(page))

@@ -69,7 +69,7 @@ class StudentSpawner(LocalProcessSpawner):
             await asyncio.to_thread(kill_all, [self.uid])
         self.port = next(port for port in _PORTS if is_free(LOOPBACK, port))
         address = await super().start()
-        # JupyterHub's own looks come up to five seconds apart, so wait here until its first will succeed.
+        # JupyterHub's checks are up to five seconds apart. Waiting here makes its first one succeed.
         while await self.poll() is None and not is_listening(self.port):
             await asyncio.sleep(0.1)
         return address

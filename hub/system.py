@@ -1,4 +1,4 @@
-"""Small services of the operating system: programs, files, ports and waiting."""
+"""What all of the hub shares: its error, and running programs, writing files, ports and waiting."""
 
 import os
 import socket
@@ -14,6 +14,11 @@ class HubError(Exception):
     """A request that cannot be met. The message gives the way out."""
 
 
+def first_lines(lines: list[str], most: int) -> str:
+    more = f"\n... and {len(lines) - most} more." if len(lines) > most else ""
+    return "\n".join(lines[:most]) + more
+
+
 def run(*command: str | Path, **options: Any) -> str:
     """A program's output, or a HubError with the end of its error message."""
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
@@ -25,6 +30,7 @@ def run(*command: str | Path, **options: Any) -> str:
 
 def write(path: Path, text: str, mode: int = 0o644) -> None:
     """Replace a file in one step. Its permissions are `mode` from the start."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "w", encoding="utf-8") as file:

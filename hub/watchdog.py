@@ -1,4 +1,4 @@
-"""Keeping the hub running, as the systemd unit does."""
+"""The `watch` command, which starts the hub again if it dies, and the systemd unit that runs it."""
 
 import time
 
@@ -6,7 +6,7 @@ from hub import daemon
 from hub.installation import Installation
 from hub.system import one_at_a_time
 
-# No command is delegated to systemd: `stop` and `restart` work as ever while the watchdog looks on.
+# systemd runs only `watch`, so `stop` and `restart` work the same with the unit as without it.
 SYSTEMD_UNIT = """\
 [Unit]
 Description=JupyterHub in {site.prefix}

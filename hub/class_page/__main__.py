@@ -9,19 +9,12 @@ from urllib.parse import urlsplit
 from jupyterhub.services.auth import HubOAuthCallbackHandler
 from tornado import web
 
-from hub.class_page import ADDRESS, handlers, homework_pages
-from hub.class_page.base import FOLDER
+from hub.class_page import ADDRESS, homework_pages, progress_pages
+from hub.class_page.templating import STATIC
 from hub.installation import Installation
 
 TABS = {"Class": "", "Homework": "homework"}
-ROUTES = {
-    "": handlers.ClassHandler,
-    r"(lessons|exercises)\.csv": handlers.DownloadHandler,
-    "students/([^/]+)": handlers.StudentHandler,
-    "students/([^/]+)/(.+)": handlers.NotebookHandler,
-    **homework_pages.ROUTES,
-    "oauth_callback": HubOAuthCallbackHandler,
-}
+ROUTES = progress_pages.ROUTES | homework_pages.ROUTES | {"oauth_callback": HubOAuthCallbackHandler}
 
 
 async def serve() -> None:
@@ -31,7 +24,7 @@ async def serve() -> None:
         tabs=TABS,
         cookie_secret=secrets.token_bytes(32),
         xsrf_cookies=True,
-        static_path=FOLDER / "static",
+        static_path=STATIC,
         static_url_prefix=f"{ADDRESS}static/",
     )
     application.add_handlers(".*", [(ADDRESS.rstrip("/"), web.RedirectHandler, {"url": ADDRESS})])

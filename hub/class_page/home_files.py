@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 
-MAX_ENTRIES = 200  # that are looked at in one folder
+MAX_ENTRIES = 200  # Only so many of a folder's entries are looked at.
 
 
 @contextmanager

@@ -7,26 +7,28 @@ from pathlib import Path
 
 import nbformat
 
-from hub.homework import arguments, trying
+from hub.homework import arguments
+from hub.homework.faults import find_faults
+from hub.homework.model_answers import model_answer
 from hub.homework.problem_set import ProblemSet
-from hub.homework.store import Course
-from hub.system import HubError, one_at_a_time
+from hub.homework.storage import Course
+from hub.system import HubError, first_lines, one_at_a_time
 
 TRIAL_CLASS = 30
 
 
 def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m hub.homework", description="Homework with no hub.")
-    commands = parser.add_subparsers(dest="command", required=True)
+    subcommands = parser.add_subparsers(dest="command", required=True)
 
     def add(name: str, purpose: str) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=purpose, description=purpose)
+        command = subcommands.add_parser(name, help=purpose, description=purpose)
         folder = "where the seed, the submissions and the marks are kept (%(default)s)"
         command.add_argument("--folder", type=arguments.path, default="~/matrix-ols-homework", help=folder)
         return command
 
     arguments.add_commands(add, on_hub=False)
-    trial = commands.add_parser("try", help="look for faults in a problem set's file")
+    trial = subcommands.add_parser("try", help="look for faults in a problem set's file")
     trial.add_argument("file", type=Path)
     trial.add_argument("--out", type=Path, help="a folder for one blank and one solved notebook")
     return parser.parse_args(words)
@@ -37,11 +39,11 @@ def try_set(path: Path, out: Path | None) -> None:
     copies = [problem_set.copy(problem_set.draw("trial", f"student{n + 1}")) for n in range(TRIAL_CLASS)]
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        answers = {each.name: trying.solution(copies[0], each) for each in problem_set.questions}
+        answers = {each.name: model_answer(copies[0], each) for each in problem_set.questions}
         nbformat.write(copies[0].notebook(), out / f"{problem_set.name}-blank.ipynb")
         nbformat.write(copies[0].notebook(answers), out / f"{problem_set.name}-solved.ipynb")
-    if found := list(dict.fromkeys(trying.faults(copies))):
-        raise HubError("\n".join(found[:10] + [f"... and {len(found) - 10} more."] * (len(found) > 10)))
+    if found := list(dict.fromkeys(find_faults(copies))):
+        raise HubError(first_lines(found, 10))
     print(f"No faults in {TRIAL_CLASS} students' copies.")
 
 
@@ -52,14 +54,14 @@ def main(words: list[str] | None = None) -> None:
             return try_set(request.file, request.out)
         if sys.platform != "linux":
             raise HubError("Handing out and marking need Linux. `try` works anywhere.")
-        from hub.homework import tasks
+        from hub.homework import commands
 
         if request.command in ("release", "restore"):
             os.makedirs(request.folder, 0o700, exist_ok=True)
         elif not (request.folder / "course.json").exists():
             raise HubError(f"There is no homework in {request.folder}. Run `release`, or give its --folder.")
         with one_at_a_time(request.folder):
-            tasks.run(Course(request.folder), request)
+            commands.run(Course(request.folder), request)
     except (HubError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -2,9 +2,9 @@
 
 import sys
 
+from hub.homework.commands import hand_out_again
 from hub.homework.old_gradebook import take_over
 from hub.homework.on_hub import HubCourse
-from hub.homework.tasks import hand_out_again
 from hub.installation import Installation
 from hub.system import HubError
 

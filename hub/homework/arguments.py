@@ -16,9 +16,8 @@ def deadline(text: str) -> datetime | None:
     try:
         return datetime.fromisoformat(text.strip() if ":" in text else f"{text.strip()} 23:59:59.999999")
     except ValueError:
-        raise argparse.ArgumentTypeError(
-            f'Write {text!r} as "2030-03-01 17:00", 2030-03-01 or none.'
-        ) from None
+        advice = f'Write {text!r} as "2030-03-01 17:00", 2030-03-01 or none.'
+        raise argparse.ArgumentTypeError(advice) from None
 
 
 def path(text: str) -> Path:
@@ -31,11 +30,7 @@ def add_commands(add: Callable[[str, str], argparse.ArgumentParser], on_hub: boo
         option("name", help="the problem set")
         return option
 
-    due = {
-        "type": deadline,
-        "default": argparse.SUPPRESS,
-        "help": '"2030-03-01 17:00" in local time, or none',
-    }
+    due = {"type": deadline, "default": argparse.SUPPRESS, "help": '"2030-03-01 17:00" local time, or none'}
     option = about_a_set("release", "make each student's copy of a problem set, given by name or by path")
     option("--afresh", action="store_true", help="draw the data again, if nobody has handed in yet")
     if on_hub:
@@ -44,9 +39,7 @@ def add_commands(add: Callable[[str, str], argparse.ArgumentParser], on_hub: boo
         option("due", **due)
         option("--student", default="")
     else:
-        option(
-            "--roster", type=path, help="a list of students, or a course website's export; it is remembered"
-        )
+        option("--roster", type=path, help="a class list, or a course website's export; it is remembered")
         option("--column", default="", help="the heading of the user names, if it is not found")
     option = about_a_set("grade", "mark a problem set, and write the feedback")
     option("upload", type=path, nargs="?", help="a folder or zip of notebooks from a course website")
@@ -64,7 +57,5 @@ def add_commands(add: Callable[[str, str], argparse.ArgumentParser], on_hub: boo
     option("names", nargs="*", help="the problem sets; all of them if none is named")
     option("--website", action="store_true", help="a row for each student, for a course website to import")
     option("--roster", type=path, help="the same, with the identifying columns of this export")
-    add("backup", "save the homework's seed, submissions and marks in a new zip").add_argument(
-        "file", type=path
-    )
+    add("backup", "save the seed, submissions and marks in a new zip").add_argument("file", type=path)
     add("restore", "start from such a zip").add_argument("file", type=path)

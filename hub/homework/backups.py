@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hub.homework.store import Course, read_json
+from hub.homework.storage import Course, read_json
 from hub.system import HubError
 
 
@@ -22,9 +22,7 @@ def back_up(course: Course, target: Path) -> None:
 
 def restore(course: Course, backup: Path) -> None:
     if course.names():
-        raise HubError(
-            f"{course.folder} already has problem sets. Move it away first: nothing is overwritten."
-        )
+        raise HubError(f"{course.folder} has problem sets. Move it away first: nothing is overwritten.")
     with TemporaryDirectory(dir=course.folder) as scratch:
         try:
             with zipfile.ZipFile(backup) as archive:

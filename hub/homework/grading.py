@@ -1,4 +1,4 @@
-"""Marking a class's submissions, one on each core at a time."""
+"""Marking a whole class, with a worker process on each core. marker.py marks one notebook."""
 
 import multiprocessing
 import os
@@ -9,13 +9,13 @@ from dataclasses import asdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from hub.homework.confinement import Sandbox, sandbox_command
 from hub.homework.marker import mark_notebook
 from hub.homework.nbgrader_sets import NotebookSet
 from hub.homework.problem_set import ProblemSet
-from hub.homework.received import cells_of
 from hub.homework.releasing import load, version_of
-from hub.homework.store import Released, Work
+from hub.homework.sandbox import Sandbox, sandbox_command
+from hub.homework.storage import Released, Work
+from hub.homework.submissions import cells_of
 
 MAX_WORKERS = 8
 _worker: dict[str, Any] = {}  # what a worker process keeps from one student to the next

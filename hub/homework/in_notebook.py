@@ -87,7 +87,7 @@ def _proof_cell(name: str, text: str) -> Any:
     form = _forms[name]
     marked = _mark_proof(form["terms"], form["template"], text)
     _faults[name] = "" if marked["share"] == 1 else "The proof is not complete."
-    error = marked["error"] and f"A line cannot be read.<pre>{escape(marked['error'])}</pre>"
+    error = f"A line cannot be read.<pre>{escape(marked['error'])}</pre>" if marked["error"] else ""
     title = f"This earns {round(marked['share'] * form['points'], 2):g} of {form['points']:g} points."
     return _box(title, error + marked["html"], "#8a8a8a" if _faults[name] else "#2e9e5b")
 

@@ -33,9 +33,7 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if value is None or isinstance(value, str | int | float):
         return value
-    raise TypeError(
-        f"A student's data can hold numbers, text, arrays and tables, but no {type(value).__name__}."
-    )
+    raise TypeError(f"The data can hold numbers, text, arrays and tables, but no {type(value).__name__}.")
 
 
 def value_of(source: str) -> Any:

@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from hub.homework.confinement import AnswerError, Sandbox, Stopped
 from hub.homework.problem_set import CHECKER, LAST_STEP, WRITE_HERE, Copy
 from hub.homework.questions import Function, Proof, Question, Recorded, filled
-from hub.homework.received import Cells
+from hub.homework.sandbox import AnswerError, Sandbox, Stopped
+from hub.homework.submissions import Cells
 
 BLANK = "Not answered."
+STOPPED_EARLY = "The cell stopped before it recorded an answer."
 PROOF_CELL = re.compile(r"\s*%%proof[ \t]+(\S+)[^\n]*\n?(.*)", re.DOTALL)
 
 
 @dataclass
 class Mark:
     points: float | None = 0  # None waits for a mark by hand
-    message: str = ""  # our own words, in Markdown
+    message: str = ""  # the marker's words, in Markdown
     answer: str = ""  # the student's, as plain text
     error: str = ""  # the student's, as plain text
     proof: str = ""  # the marked lines, as HTML that has yet to be cleaned
@@ -49,16 +50,14 @@ def mark_notebook(copy: Copy, cells: Cells, sandbox: Sandbox, prover: Sandbox) -
             continue
         error, names = sandbox.run(cell["source"])
         answered = [name for name in names if name in recorded]
-        for name in answered:  # now, since a later cell may change the value or what a function relies on
+        for name in answered:  # Marked at once, since a later cell may change the value.
             mark = mark_value(copy, recorded[name], sandbox, ("answer", name))
-            if mark != Mark(message=BLANK) or name not in result.marks:  # A leftover blank undoes nothing.
+            if mark != Mark(message=BLANK) or name not in result.marks:  # A blank replaces no answer.
                 result.marks[name] = mark
         meant = [name for name in recorded if re.search(rf"record\(\s*['\"]{name}['\"]", cell["source"])]
         for name in meant:
             if error and name not in result.marks:
-                result.marks[name] = Mark(
-                    message="The cell stopped before it recorded an answer.", error=error
-                )
+                result.marks[name] = Mark(message=STOPPED_EARLY, error=error)
         if error and not meant:
             result.errors.append(f"Code cell {number}, {error}")
     for name, question in by_name.items():
@@ -77,7 +76,8 @@ def mark_notebook(copy: Copy, cells: Cells, sandbox: Sandbox, prover: Sandbox) -
 def mark_unrecorded(copy: Copy, question: Recorded, sandbox: Sandbox) -> Mark:
     """The student deleted `record`, but may have left the answer in its variable."""
     mark = mark_value(copy, question, sandbox, ("get", question.variable))
-    if mark.points and sum(getattr(q, "variable", "") == question.variable for q in copy.set.questions) == 1:
+    variables = [each.variable for each in copy.set.questions if isinstance(each, Recorded)]
+    if mark.points and variables.count(question.variable) == 1:
         return mark
     return Mark(message=f'No cell ran `record("{question.name}", ...)`.', look="no answer was recorded")
 
@@ -86,7 +86,7 @@ def mark_value(copy: Copy, question: Recorded, sandbox: Sandbox, request: tuple[
     errors: list[str] = []
     results: list[Any] = []
 
-    def watched(*arguments: Any) -> Any:
+    def tracked_answer(*arguments: Any) -> Any:
         try:
             results.append(answer(*arguments) if not errors else None)
         except AnswerError as error:
@@ -102,7 +102,7 @@ def mark_value(copy: Copy, question: Recorded, sandbox: Sandbox, request: tuple[
     if answer is ... or answer is None:
         return Mark(message=BLANK)
     try:
-        passed, message = question.assess(watched if is_function else answer, copy.values(question))
+        passed, message = question.assess(tracked_answer if is_function else answer, copy.values(question))
     except Exception as error:  # An odd answer must not stop the marking of the class.
         return Mark(None, look=f"the marker failed on it ({type(error).__name__}: {error})")
     if errors:
@@ -110,8 +110,8 @@ def mark_value(copy: Copy, question: Recorded, sandbox: Sandbox, request: tuple[
     if results and results[0] is ...:
         return Mark(message=BLANK)
     with np.printoptions(precision=6, suppress=True, threshold=100):
-        shown = "" if is_function else f"{answer:.8g}" if isinstance(answer, float) else str(answer)[:1000]
-    return Mark(question.points * passed, message, shown)
+        shown = f"{answer:.8g}" if isinstance(answer, float) else str(answer)[:1000]
+    return Mark(question.points if passed else 0, message, "" if is_function else shown)
 
 
 def mark_proof(copy: Copy, question: Proof, text: str, prover: Sandbox) -> Mark:
@@ -126,19 +126,18 @@ def mark_proof(copy: Copy, question: Proof, text: str, prover: Sandbox) -> Mark:
     except AnswerError as error:
         cause = "took too long" if isinstance(error, Stopped) else f"failed ({error})"
         return Mark(None, answer=text, look=f"the prover {cause}")
-    return Mark(
-        round(question.points * marked["share"], 2),
-        "A line could not be read, so only those above it were marked." * bool(marked["error"]),
-        answer=text if marked["error"] else "",
-        error=marked["error"],
-        proof=marked["html"],
-        look="a step could be neither proved nor refuted" * (marked["doubt"] and marked["share"] < 1),
-    )
+    mark = Mark(round(question.points * marked["share"], 2), proof=marked["html"])
+    if marked["error"]:
+        mark.message = "A line could not be read, so only those above it were marked."
+        mark.answer, mark.error = text, marked["error"]
+    if marked["doubt"] and marked["share"] < 1:
+        mark.look = "a step could be neither proved nor refuted"
+    return mark
 
 
 def mark_words(copy: Copy, question: Question, cells: Cells) -> Mark:
-    """It gets 0 without a reader only if its cells are as they were handed out."""
-    guide, section = filled(question.why, copy.values(question)), list(under(question, cells))
+    """An answer in words waits for the instructor, unless its cells are as they were handed out."""
+    guide, section = filled(question.why, copy.values(question)), list(section_of(question, cells))
     handed_out = [cell.source for cell in copy.cells_of(question, None)]
     if section == handed_out:
         return Mark(message=BLANK, guide=guide)
@@ -147,7 +146,7 @@ def mark_words(copy: Copy, question: Question, cells: Cells) -> Mark:
     return Mark(None, answer=answer[:20_000], guide=guide, look=look)
 
 
-def under(question: Question, cells: Cells) -> Iterator[str]:
+def section_of(question: Question, cells: Cells) -> Iterator[str]:
     """The text of the question's own cell, and of those between it and the next question."""
     inside = False
     for cell in cells:

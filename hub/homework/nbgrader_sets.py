@@ -14,20 +14,21 @@ import nbformat
 import numpy as np
 import pandas as pd
 
-from hub.homework.confinement import AnswerError, Sandbox
-from hub.homework.marker import Mark, Marked
-from hub.homework.received import Cells
+from hub.homework.marker import BLANK, Mark, Marked
+from hub.homework.sandbox import AnswerError, Sandbox
+from hub.homework.submissions import Cells
 from hub.system import HubError
 
 HIDDEN = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 
 
-def about(cell: Any) -> dict[str, Any]:
+def role_of(cell: Any) -> dict[str, Any]:
+    """What nbgrader notes of a cell: its name and points, and whether it is an answer or a test."""
     return cell.metadata.get("nbgrader", {})
 
 
 def is_by_hand(cell: Any) -> bool:
-    return bool(about(cell).get("task") or (about(cell).get("grade") and about(cell).get("solution")))
+    return bool(role_of(cell).get("task") or (role_of(cell).get("grade") and role_of(cell).get("solution")))
 
 
 class NotebookSet:
@@ -50,15 +51,15 @@ class NotebookSet:
             if cell.cell_type == "markdown" and (found := re.findall(r"(?m)^#+ +(.+)", cell.source)):
                 self.title = self.title or found[0]
                 heading = re.sub(r"^\d+\. *| *\([\d.]+ points?\)", "", found[-1])
-            if about(cell).get("grade") or about(cell).get("task"):
-                name = about(cell)["grade_id"]
+            if role_of(cell).get("grade") or role_of(cell).get("task"):
+                name = role_of(cell)["grade_id"]
                 title = heading if heading not in ("", self.title) else name
-                self.outline.append({"name": name, "title": title, "points": about(cell)["points"]})
+                self.outline.append({"name": name, "title": title, "points": role_of(cell)["points"]})
 
     def merged(self, cells: Cells) -> Iterator[tuple[Any, Any, str]]:
-        """Each cell's source and handed-out forms, and the text to run. An added cell has only the text."""
-        known = {about(cell).get("grade_id"): about(cell) for cell in self.notebook.cells}
-        plain = {cell.source for cell in self.handed_out.cells if not about(cell)}
+        """Each cell as written, as handed out, and the text to run. An added cell has only the text."""
+        known = {role_of(cell).get("grade_id"): role_of(cell) for cell in self.notebook.cells}
+        plain = {cell.source for cell in self.handed_out.cells if not role_of(cell)}
         answers: dict[str, str] = {}
         added: dict[str | None, list[str]] = {}  # by the known cell that they follow
         place = None
@@ -71,33 +72,34 @@ class NotebookSet:
                 added.setdefault(place, []).append(cell["source"])
         yield from ((None, None, text) for text in added.get(None, []))
         for cell, public in zip(self.notebook.cells, self.handed_out.cells, strict=True):
-            name = about(cell).get("grade_id", "")
-            yield cell, public, answers.get(name, "") if about(cell).get("solution") else public.source
+            name = role_of(cell).get("grade_id", "")
+            yield cell, public, answers.get(name, "") if role_of(cell).get("solution") else public.source
             yield from ((None, None, text) for text in added.get(name, []))
 
     def mark(self, cells: Cells, sandbox: Sandbox) -> Marked:
-        """The sandbox runs what Validate runs, visible tests included. The hidden tests run out here."""
+        """The sandbox runs what Validate runs, visible tests included. The hidden tests run outside it."""
         result, names = Marked({}), Namespace(sandbox)
         errors: list[str] = []  # since the last test
         for cell, public, text in self.merged(cells):
             error = sandbox.run(text)[0] if cell is None or cell.cell_type == "code" else ""
-            errors += [error] * bool(error)
+            if error:
+                errors.append(error)
             if cell is None:
                 continue
-            name = about(cell).get("grade_id", "")
+            name = role_of(cell).get("grade_id", "")
             if is_by_hand(cell):
-                answer = text if about(cell).get("solution") else ""
+                answer = text if role_of(cell).get("solution") else ""
                 is_blank = answer == public.source
-                result.marks[name] = Mark(message="Not answered.") if is_blank else Mark(None, answer=answer)
+                result.marks[name] = Mark(message=BLANK) if is_blank else Mark(None, answer=answer)
                 result.marks[name].guide = cell.source
-            elif about(cell).get("grade"):
+            elif role_of(cell).get("grade"):
                 result.marks[name] = mark = run_test(cell, names, passed_inside=not error)
                 if mark.points:
-                    result.errors += errors[: len(errors) - bool(error)]
+                    result.errors += errors[:-1] if error else errors
                 else:
                     mark.error = "\n\n".join(dict.fromkeys(filter(None, [*errors, mark.error])))
                 errors = []
-            elif cell.cell_type == "code" and about(cell).get("locked"):
+            elif cell.cell_type == "code" and role_of(cell).get("locked"):
                 run_outside(cell.source, names)
         result.errors += errors
         return result
@@ -127,18 +129,18 @@ def run_outside(source: str, names: "Namespace") -> tuple[bool, Exception | None
 
 
 def run_test(cell: Any, names: "Namespace", passed_inside: bool) -> Mark:
-    """A student gains nothing by rigging a visible test, since they could as well type in what it expects."""
+    """A visible test may pass in the sandbox or outside it. Hidden ones count only outside."""
     passed_outside, error = run_outside(cell.source, names)
     if not (passed_inside or passed_outside):
         return Mark(message="A test that you can see in the notebook failed.")
     if error is None:
-        return Mark(about(cell)["points"])
+        return Mark(role_of(cell)["points"])
     if isinstance(error, AnswerError):
         return Mark(message="Your code raised an error in a hidden test.", error=str(error))
-    look = (
-        "" if isinstance(error, AssertionError) else f"a hidden test raised {type(error).__name__}: {error}"
-    )
-    return Mark(message="The visible tests passed, but a hidden one did not.", look=look[:300])
+    mark = Mark(message="The visible tests passed, but a hidden one did not.")
+    if not isinstance(error, AssertionError):
+        mark.look = f"a hidden test raised {type(error).__name__}: {error}"[:300]
+    return mark
 
 
 def as_tests_expect(value: Any) -> Any:

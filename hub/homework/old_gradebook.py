@@ -3,9 +3,9 @@
 from datetime import UTC
 
 from hub import exchange
-from hub.homework.received import receive
 from hub.homework.releasing import release
-from hub.homework.store import Course, Submission, Work, stamp
+from hub.homework.storage import Course, Submission, Work, stamp
+from hub.homework.submissions import receive
 
 
 def take_over(course: Course) -> None:
@@ -20,7 +20,9 @@ def take_over(course: Course) -> None:
             name = assignment.name
             released = release(course, course.folder / "source" / name / f"{name}.ipynb")
             result = {"edition": released.edition, "taken_over": stamp(), "marks": {}, "errors": []}
-            for work in released.everyone() if assignment.submissions else []:
+            if not assignment.submissions:
+                continue
+            for work in released.everyone():
                 work.save("result", result)
             for old in assignment.submissions:
                 kept = course.folder / "submitted" / old.student_id / name / f"{name}.ipynb"
@@ -28,9 +30,8 @@ def take_over(course: Course) -> None:
                     continue
                 work, time = Work(released, old.student_id), stamp(old.timestamp.replace(tzinfo=UTC))
                 receive(work, Submission(time, "marked by release 0.2.0"), {kept.name: kept.read_bytes()})
-                marks = {
-                    grade.name: {"points": grade.score} for each in old.notebooks for grade in each.grades
-                }
+                grades = [grade for notebook in old.notebooks for grade in notebook.grades]
+                marks = {grade.name: {"points": grade.score} for grade in grades}
                 marked = next(each for each in work.submissions() if each.time == time)
                 work.save("result", result | {"submission": marked.id, "time": time, "marks": marks})
     done.touch()

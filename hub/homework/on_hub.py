@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from hub import accounts, exchange
-from hub.homework.received import MAX_BYTES, MAX_FILES, is_junk, receive
-from hub.homework.store import Course, Files, Released, Submission, Work, stamp
+from hub.homework.storage import Course, Files, Released, Submission, Work, stamp
+from hub.homework.submissions import MAX_BYTES, MAX_FILES, is_junk, receive
 from hub.installation import Installation
 from hub.people import People
 from hub.system import write
@@ -43,9 +43,7 @@ class HubCourse(Course):
                     if (submission.origin, last_change(folder)) in known:
                         continue
                     files = read_own_files(folder, uid, submission.notes)
-                    submission.time = last_change(
-                        folder
-                    )  # after the reading, so nothing is slipped in between
+                    submission.time = last_change(folder)  # A change made during the reading counts too.
                 except OSError as error:
                     submission.time = stamp()
                     submission.notes.append(f"It could not be read: {error.strerror}.")
@@ -60,7 +58,7 @@ class HubCourse(Course):
         folder = exchange.folder_of(self.site, work.student, "feedback")
         for submission_id, page in reversed(pages.items()):
             files = work.files(submission_id)
-            # nbgrader looks for a page for each notebook, under a name made from this.
+            # nbgrader looks for a page for each notebook, under a name made from the submission's secret.
             if secret := files.get(SECRET, b"").decode(errors="replace"):
                 for name in (PurePosixPath(name).stem for name in files if name.endswith(".ipynb")):
                     write(folder / f"{notebook_hash(secret=secret, notebook_id=name)}.html", page)

@@ -39,12 +39,12 @@ VALIDATED = {"grade": True, "grade_id": "ready", "locked": True, "points": 1, "s
 
 
 class ProblemSet:
-    def __init__(self, path: Path, name: str = "") -> None:
-        self.path, self.name, self.source = path, name or path.stem, path.read_text(encoding="utf-8-sig")
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.source = path, path.stem, path.read_text(encoding="utf-8-sig")
         self.module: Values = {"__name__": f"problem set {self.name}"}
         linecache.checkcache(str(path))
         questions.DEFINED.clear()
-        with self.blamed("cannot be read"):
+        with self.reporting_errors("cannot be read"):
             exec(compile(self.source, path, "exec"), self.module)
         self.parts = list(questions.DEFINED)
         self.questions = [part for part in self.parts if isinstance(part, Question)]
@@ -56,7 +56,7 @@ class ProblemSet:
             raise HubError(f"{path} has two questions called {twice[0]!r}.")
 
     @contextmanager
-    def blamed(self, what: str) -> Iterator[None]:
+    def reporting_errors(self, what: str) -> Iterator[None]:
         """Turns an error in the author's code into a message with its line."""
         try:
             yield
@@ -64,10 +64,9 @@ class ProblemSet:
             raise
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {frame.lineno}," for frame in frames if frame.filename == str(self.path)]
-            raise HubError(
-                f"{self.path}{''.join(lines[-1:])} {what}. {type(error).__name__}: {error}"
-            ) from None
+            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+            place = f"{self.path}, line {lines[-1]}," if lines else self.path
+            raise HubError(f"{place} {what}. {type(error).__name__}: {error}") from None
 
     @property
     def outline(self) -> list[Values]:
@@ -83,7 +82,7 @@ class ProblemSet:
             return np.random.default_rng(int.from_bytes(digest))
 
         kept = kept or {"data": {}, "shared": {}, "questions": {}}
-        with self.blamed(f"fails for {student}"):
+        with self.reporting_errors(f"fails for {student}"):
             data: Values = self.module.get("data", lambda rng: {})(rng("the data"))
             own = {q.name: q.draw(rng(q.name), kept["questions"].get(q.name, {})) for q in self.questions}
             version = {
@@ -97,7 +96,7 @@ class ProblemSet:
             return json.loads(json.dumps(version, default=lambda value: value.tolist()))
 
     def heading(self, question: Question) -> str:
-        points = f"{question.points:g} point{'s' * (question.points != 1)}"
+        points = "1 point" if question.points == 1 else f"{question.points:g} points"
         return f"## {self.questions.index(question) + 1}. {question.title} ({points})"
 
     def copy(self, version: Values) -> "Copy":
@@ -110,21 +109,21 @@ class Copy:
     def __init__(self, problem_set: ProblemSet, version: Values) -> None:
         self.set, self.version, self.student = problem_set, version, version["student"]
         self.shared = {name: value_of(source) for name, source in version["data"].items()} | version["shared"]
-        self.forms = {}
+        self.forms = {}  # what the notebook is told of each answer, such as its shape
         for question in problem_set.questions:
             if isinstance(question, Recorded | Proof):
-                with self.blamed(question):
+                with self.reporting_errors(question):
                     self.forms[question.name] = question.form(self.values(question))
 
-    def blamed(self, question: Question) -> Any:
-        return self.set.blamed(f"fails in {question.name} for {self.student}")
+    def reporting_errors(self, question: Question) -> Any:
+        return self.set.reporting_errors(f"fails in {question.name} for {self.student}")
 
     def values(self, question: Question) -> Values:
         return self.shared | self.version["questions"][question.name]
 
     @property
     def set_up(self) -> str:
-        """The first cell. It has the student's data and the form of each answer, and nothing else of ours."""
+        """The first cell. It has the student's data and the form of each answer, and no solution."""
         return "\n\n".join(
             [
                 f"# Run this first: the set-up of {self.set.name} for {self.student}\n{CHECKER}",
@@ -137,7 +136,7 @@ class Copy:
     def notebook(self, answers: Mapping[str, str] = {}) -> NotebookNode:
         """The student's notebook, with any of these answers in place of the blanks."""
         points = sum(question.points for question in self.set.questions)
-        with self.set.blamed(f"fails for {self.student}"):
+        with self.set.reporting_errors(f"fails for {self.student}"):
             opening = [f"# {self.set.title}", filled(self.set.opening, self.shared).strip()]
             opening.append(HOW_TO.format(student=self.student, points=points))
             cells = [
@@ -146,7 +145,7 @@ class Copy:
             ]
             for place, part in enumerate(self.set.parts):
                 if isinstance(part, Question):
-                    with self.blamed(part):
+                    with self.reporting_errors(part):
                         cells += self.cells_of(part, answers.get(part.name))
                     continue
                 cells.append(new_markdown_cell(filled(part.ask, self.shared), id=f"text-{place}"))
@@ -159,10 +158,9 @@ class Copy:
         return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "matrix_ols_homework": about})
 
     def cells_of(self, question: Question, answer: str | None) -> Iterator[Any]:
-        name, values = question.name[:55], self.values(question)
-        yield new_markdown_cell(
-            f"{self.set.heading(question)}\n\n{question.wording(values)}", id=f"ask-{name}"
-        )
+        name, values = question.name[:55], self.values(question)  # A cell's id has at most 64 characters.
+        asked = f"{self.set.heading(question)}\n\n{question.wording(values)}"
+        yield new_markdown_cell(asked, id=f"ask-{name}")
         if question.given:
             yield new_code_cell(filled(question.given, values), id=f"given-{name}")
         if isinstance(question, Recorded):

@@ -21,7 +21,7 @@ __all__ = ["choice", "function", "number", "proof", "random_regression", "sample
 
 Code = Callable[..., Any]
 Values = dict[str, Any]
-DEFINED: list["Text"] = []  # by the file that is being read, in its order
+DEFINED: list["Text"] = []  # the parts of the problem set that is being read, in order
 LETTERS = "abcdefghjkmnpqrstuvwxyz"
 
 
@@ -162,7 +162,7 @@ class Function(Recorded):
         return {"shape": shape, "example": literal(list(example.values()))}
 
     def as_asked(self, code: Code, values: Values) -> Code:
-        """The solution or a mistake, as the function of the inputs alone that a student would write."""
+        """The solution or a mistake as a student would write it: a function of the inputs alone."""
         names = list(self.example())
 
         @wraps(code)
@@ -209,9 +209,8 @@ class Choice(Recorded):
         return drawn | kept | {"_labels": {key: labels.get(key) or free.pop() for key in self.options}}
 
     def wording(self, values: Values) -> str:
-        lines = [
-            f"- **({values['_labels'][key]})** {filled(self.options[key], values)}" for key in self.options
-        ]
+        labels = values["_labels"]
+        lines = [f"- **({labels[key]})** {filled(option, values)}" for key, option in self.options.items()]
         return "\n".join([super().wording(values), "", *sorted(lines)])
 
     def blank(self, values: Values) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
-from hub.homework import trying
+from hub.homework import faults
 from hub.homework.nbgrader_sets import NotebookSet
 from hub.homework.problem_set import FOLDER, ProblemSet
-from hub.homework.store import Course, Released, Work
+from hub.homework.storage import Course, Released, Work
 from hub.system import HubError, write
 
 
@@ -18,9 +18,7 @@ def find_source(name: str) -> Path:
     known = {path.stem: path for path in sorted([*FOLDER.glob("*.ipynb"), *FOLDER.glob("*.py")])}
     path = known.get(name, Path(name))
     if path.suffix not in (".py", ".ipynb") or not path.is_file():
-        raise HubError(
-            f"There is no problem set {name!r}. Give a file's path, or one of: {', '.join(known)}."
-        )
+        raise HubError(f"There is no problem set {name!r}. Give a path, or one of: {', '.join(known)}.")
     if not re.fullmatch(r"[A-Za-z][\w-]*", path.stem, re.ASCII):
         raise HubError(f"Rename {path.name} to start with a letter, and use only letters, digits, - and _.")
     return path
@@ -48,12 +46,12 @@ def release(course: Course, path: Path, afresh: bool = False) -> Released:
             continue
         versions[work.student] = version_of(work, problem_set, afresh)
         copy = problem_set.copy(versions[work.student])
-        if fault := next(trying.unanswerable(copy), None):
+        if fault := next(faults.unanswerable(copy), None):
             raise HubError(f"{released.name} was not released. {fault}")
         notebooks[work.student] = copy.notebook()
     text = path.read_text(encoding="utf-8-sig")
-    released.folder.mkdir(parents=True, exist_ok=True)
-    released.source, released.edition = released.folder / path.name, hashlib.sha256(text.encode()).hexdigest()
+    released.source = released.folder / path.name
+    released.edition = hashlib.sha256(text.encode()).hexdigest()
     released.title, released.questions = problem_set.title or released.name, problem_set.outline
     write(released.source, text, 0o600)
     released.save()

@@ -8,6 +8,7 @@ import re
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ class Runner:
 
     def __init__(self) -> None:
         self.shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-        self.held: list[Any] = []  # values that can only be used from a distance
+        self.held: list[Any] = []  # functions and objects, which the marker refers to by their place
         self.answers: dict[str, Any] = {}
 
     def write(self, files: dict[str, bytes]) -> None:
@@ -55,11 +56,11 @@ class Runner:
             raise NameError(f"name {name!r} is not defined")
         return self.shell.user_ns[name]
 
-    def use(self, place: int, method: str, arguments: Any, named: Any) -> Any:
-        value = self.held[place]
-        if method == "getattr":
-            return getattr(value, *arguments)
-        return value(*arguments, **named) if method == "call" else getattr(value, method)(*arguments)
+    def call(self, place: int, arguments: Any, named: Any) -> Any:
+        return self.held[place](*arguments, **named)
+
+    def attribute(self, place: int, name: str) -> Any:
+        return getattr(self.held[place], name)
 
     def encode(self, value: Any) -> Any:
         pandas = sys.modules.get("pandas")
@@ -84,11 +85,9 @@ class Runner:
         if pandas and isinstance(value, pandas.Series):
             return {"series": self.encode([value.tolist(), list(value.index)])}
         if not callable(value) or hasattr(value, "__float__"):
-            try:  # fractions, and sympy's numbers and matrices
+            with suppress(Exception):  # fractions, and sympy's numbers and matrices
                 array = np.asarray(value, dtype=float)
                 return {"array": array.tolist()} if array.ndim else float(array)
-            except Exception:
-                pass
         self.held.append(value)
         return {"function" if callable(value) else "object": len(self.held) - 1}
 
@@ -115,9 +114,7 @@ def serve() -> None:
     print("ready", file=replies, flush=True)
     while True:
         seconds, verb, *arguments = pickle.load(requests)
-        signal.setitimer(
-            signal.ITIMER_PROF, seconds
-        )  # Processor time, so that a busy machine costs no marks.
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # Processor time, so a busy machine costs no marks.
         try:
             reply = {"value": runner.encode(getattr(runner, verb)(*arguments))}
         except (Exception, SystemExit) as error:

@@ -1,14 +1,10 @@
-"""A student's marks, from the marker's result and the instructor's changes, and the class's as CSV."""
+"""A student's mark sheet for one problem set: the marker's result, with the instructor's changes."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from hub.homework.store import Course, Submission, Work, local
+from hub.homework.storage import Submission, Work, local
 
 
 @dataclass
@@ -17,7 +13,7 @@ class Line:
 
     name: str
     title: str
-    most: float
+    max_points: float
     mark: dict[str, Any]  # the marker's, as in marker.Mark, or empty
     change: dict[str, Any]  # the instructor's, or empty
 
@@ -80,62 +76,11 @@ class Sheet:
     def summary(self) -> str:
         if not self.has_marks:
             return "not marked yet" if self.counting else "nothing to grade"
-        by_hand = sum(line.most for line in self.waiting)
-        return f"{self.total:g} of {self.released.points:g}" + f", and {by_hand:g} to mark by hand" * bool(
-            by_hand
-        )
+        by_hand = sum(line.max_points for line in self.waiting)
+        so_far = f"{self.total:g} of {self.released.points:g}"
+        return f"{so_far}, and {by_hand:g} to mark by hand" if by_hand else so_far
 
     @property
     def final(self) -> float | None:
         """The total, unless something is still to be marked."""
         return None if self.waiting or self.is_stale or not (self.result or self.has_marks) else self.total
-
-
-def as_csv(rows: Iterable[Iterable[Any]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    file = io.StringIO()
-    for row in rows:
-        cells = [
-            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell for cell in row
-        ]
-        csv.writer(file).writerow(cells)
-    return file.getvalue()
-
-
-def long_csv(course: Course, names: list[str]) -> str:
-    """A row for each student and problem set, in the columns of nbgrader's export."""
-
-    def utc(stored: str) -> str:
-        return stored and datetime.fromisoformat(stored).replace(tzinfo=None).isoformat(" ")
-
-    headings = "assignment duedate timestamp student_id last_name first_name email"
-    rows: list[list[Any]] = [f"{headings} raw_score late_submission_penalty score max_score".split()]
-    for released in map(course.released, names):
-        for sheet in map(Sheet, released.everyone()):
-            known = {
-                re.sub(r"\W", "", key).lower(): cell for key, cell in course.students[sheet.student].items()
-            }
-            person = [
-                known.get("lastname"),
-                known.get("firstname"),
-                known.get("emailaddress", known.get("email")),
-            ]
-            score = None if sheet.waiting or sheet.is_stale else float(sheet.total)
-            times = [utc(sheet.work.due), utc(sheet.result.get("time", ""))]
-            rows.append(
-                [released.name, *times, sheet.student, *person, score, 0.0, score, float(released.points)]
-            )
-    return as_csv(rows)
-
-
-def website_csv(course: Course, names: list[str], students: dict[str, dict[str, str]]) -> str:
-    """A row for each student, under the roster's own headings, and a column for each problem set."""
-    sets = [course.released(name) for name in names]
-    headings = list(dict.fromkeys(heading for row in students.values() for heading in row))
-    rows: list[list[Any]] = [[*headings, *names]]
-    if headings[:2] == ["Student", "ID"]:  # Canvas's own export has this row.
-        rows.append(["Points Possible", *[""] * (len(headings) - 1), *(each.points for each in sets)])
-    for name, row in students.items():
-        totals = [Sheet(each.work(name)).final if name in course.students else None for each in sets]
-        rows.append([*(row.get(heading, "") for heading in headings), *totals])
-    return as_csv(rows)

@@ -1,4 +1,4 @@
-"""A folder or zip of notebooks from a course website, and the roster that says whose they are."""
+"""A folder or zip of notebooks from a course website, and whose each of them is."""
 
 import re
 import zipfile
@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from hub import roster
-from hub.homework.received import MAX_BYTES, MAX_FILES, cells_of, is_junk, made_for, receive
-from hub.homework.store import Files, Released, Submission, stamp
+from hub.homework.storage import Files, Released, Submission, stamp
+from hub.homework.submissions import MAX_BYTES, MAX_FILES, cells_of, is_junk, made_for, receive
+from hub.roster import letters
 from hub.system import HubError
 
 # lovelaceada_LATE_1234_56789_homework-01-2.ipynb
@@ -22,31 +22,13 @@ CANVAS = re.compile(
 MOODLE = re.compile(
     r"(?:.*/)?(?P<sender>(?P<name>[^/]+?)_(?P<id>\d+))_assignsubmission_[a-z]+_?/?(?P<file>.+)"
 )
-IDENTIFYING = re.compile(
-    r"student|id|sis(user|login)id|section|identifier|idnumber|(full|first|last|sur|user)?name|e?mail(address)?"
-)
-
-
-def read_students(path: Path, column: str = "") -> dict[str, dict[str, str]]:
-    """Each student's cells in the columns by which a website knows them."""
-    if not path.is_file():
-        raise HubError(f"There is no file {path}.")
-    listed, rows = roster.read_roster(path, column), roster.read_rows(path)
-    line, place = roster.find_column(rows, column, ())
-    headings, students = rows.get(line, []), {}
-    kept = [k for k, name in enumerate(headings) if k == place or IDENTIFYING.fullmatch(roster.letters(name))]
-    for row in (row + [""] * len(headings) for number, row in rows.items() if number > line):
-        name = row[place].partition("@")[0].lower()
-        if name in listed.names and not listed.teaches.get(name):
-            students[name] = {headings[k]: row[k] for k in kept} or {"username": name}
-    return students
 
 
 @dataclass
 class Sender:
     """The files that came from one sender."""
 
-    clues: list[tuple[str, str]]  # headings of the roster as a pattern, and what the sender's cell would be
+    clues: list[tuple[str, str]]  # a roster heading ("" for the user name), and the sender's cell under it
     notes: list[str] = field(default_factory=list)
     readers: dict[str, Callable[[], bytes]] = field(default_factory=dict)
 
@@ -106,7 +88,8 @@ def by_sender(upload: Path, students: dict[str, dict[str, str]]) -> dict[str, Se
             # Canvas numbers a file that is sent again, and Python could not import it by that name.
             sender, file = found["sender"].rpartition("_")[0], re.sub(r"-\d+(?=\.py$)", "", found["file"])
             new = Sender([("id", found["id"]), ("student", found["name"])])
-            new.notes += ["Canvas says that it was late."] * bool(found["late"])
+            if found["late"]:
+                new.notes.append("Canvas says that it was late.")
         elif own is not None:
             sender, file, new = parts[own], "/".join(parts[own + 1 :]), Sender([("", parts[own].lower())])
         else:
@@ -120,10 +103,11 @@ def identify(clues: list[tuple[str, str]], students: dict[str, dict[str, str]]) 
     for heading, clue in clues:
         fitting = []
         for name, row in students.items():
-            cells = {roster.letters(key): roster.letters(cell) for key, cell in row.items()}
-            last = cells.get("lastname") or cells.get("surname", "")
-            cell = {"fullname": cells.get("firstname", "") + last} | cells
-            if (cell.get(heading) == roster.letters(clue) != "") if heading else name == clue:
+            cells = {letters(key): letters(cell) for key, cell in row.items()}
+            surname = cells.get("lastname") or cells.get("surname", "")
+            cells.setdefault("fullname", cells.get("firstname", "") + surname)
+            fits = (cells.get(heading) == letters(clue) != "") if heading else name == clue
+            if fits:
                 fitting.append(name)
         if len(fitting) == 1:
             return fitting[0]

@@ -14,7 +14,7 @@ def processes():
 
     They have no sandbox around them and are used again and again, which saves two seconds a notebook.
     """
-    from hub.homework.confinement import RUNNER, Sandbox
+    from hub.homework.sandbox import RUNNER, Sandbox
 
     command = [sys.executable, "-Ic", RUNNER, str(ROOT)]
     with closing(Sandbox(command)) as student, closing(Sandbox(command)) as prover:

@@ -10,11 +10,14 @@ from datetime import UTC, datetime
 import nbformat
 import pytest
 
-from hub.homework import confinement, uploads
+from hub.homework import uploads
 from hub.homework.__main__ import main
-from hub.homework.received import receive
-from hub.homework.sheets import Sheet, as_csv
-from hub.homework.store import Course, Submission, stamp
+from hub.homework.marks_csv import as_csv
+from hub.homework.sandbox import Sandbox, sandbox_command
+from hub.homework.sheets import Sheet
+from hub.homework.storage import Course, Submission, stamp
+from hub.homework.submissions import receive
+from hub.installation import CLONE
 from hub.system import HubError
 
 QUIZ = '''"""A quiz"""
@@ -149,9 +152,9 @@ def test_a_copy_has_neither_the_seed_nor_a_solution(teacher, tmp_path_factory, c
 
 
 def test_the_sandbox_hides_the_course_and_the_network_and_survives_a_bad_cell(teacher, monkeypatch):
-    monkeypatch.setattr(confinement, "MAX_SECONDS", 1)
-    sandbox = confinement.Sandbox(confinement.sandbox_command(teacher.folder))
-    hidden = [str(teacher.folder), str(confinement.CLONE / "hub/problem-sets"), "/course/hub"]
+    monkeypatch.setattr("hub.homework.sandbox.MAX_SECONDS", 1)
+    sandbox = Sandbox(sandbox_command(teacher.folder))
+    hidden = [str(teacher.folder), str(CLONE / "hub/problem-sets"), "/course/hub"]
     with socket.create_server(("127.0.0.1", 0)) as listener:
         sandbox.run(f"import os, socket\nseen = list(filter(os.path.exists, {hidden}))")
         sandbox.run(f"reached = socket.socket().connect_ex({listener.getsockname()}) == 0")
@@ -163,7 +166,7 @@ def test_the_sandbox_hides_the_course_and_the_network_and_survives_a_bad_cell(te
 
 def test_a_sandbox_that_cannot_start_gives_no_marks():
     with pytest.raises(HubError, match="nothing was marked"):
-        confinement.Sandbox(["/bin/false"]).run("1")
+        Sandbox(["/bin/false"]).run("1")
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,11 @@ from math import prod
 import nbformat
 import pytest
 
-from hub.homework import trying
+from hub.homework.faults import find_faults
+from hub.homework.literals import literal
+from hub.homework.model_answers import model_answer
 from hub.homework.problem_set import FOLDER, ProblemSet
-from hub.homework.questions import Choice, Function, Number, Proof, Question
+from hub.homework.questions import Choice, Function, Number, Proof, Question, call_with
 
 SEED = "a seed for the tests"
 pytestmark = pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.py")))
@@ -51,13 +53,18 @@ def self_marking(copy):
     return [question for question in copy.set.questions if type(question) is not Question]
 
 
+def typed(copy, question):
+    """The right answer as bare numbers."""
+    return f"{question.variable} = {literal(call_with(question.solution, copy.values(question)))}"
+
+
 def points(marked):
     return {name: mark.points for name, mark in marked.marks.items()}
 
 
 def test_a_right_notebook_gets_full_marks(name, mark):
     copy = copy_of(name)
-    marked = mark(copy, copy.notebook({q.name: trying.solution(copy, q) for q in copy.set.questions}))
+    marked = mark(copy, copy.notebook({q.name: model_answer(copy, q) for q in copy.set.questions}))
     by_hand = dict.fromkeys(question.name for question in copy.set.questions)
     assert points(marked) == by_hand | {q.name: q.points for q in self_marking(copy)}, marked
     assert marked.errors == []
@@ -74,7 +81,7 @@ def test_an_empty_notebook_runs_and_gets_none(name, mark):
 def test_another_students_numbers_get_none(name, mark):
     copy = copy_of(name)
     numbers = [question for question in copy.set.questions if isinstance(question, Number)]
-    marked = mark(copy, copy.notebook({q.name: trying.typed(classmate(name, q), q) for q in numbers}))
+    marked = mark(copy, copy.notebook({q.name: typed(classmate(name, q), q) for q in numbers}))
     assert set(points(marked).values()) == {0}, marked
 
 
@@ -82,7 +89,7 @@ def test_another_students_code_proofs_and_letters_get_none(name, mark):
     copy, answers = copy_of(name), {}
     for question in self_marking(copy):
         other = classmate(name, question)
-        answers[question.name] = trying.solution(other, question)
+        answers[question.name] = model_answer(other, question)
         if isinstance(question, Proof):  # their steps, under one's own claim
             theirs, mine = (each.forms[question.name]["terms"] for each in (other, copy))
             answers[question.name] = answers[question.name].replace(theirs, mine)
@@ -98,4 +105,4 @@ def test_each_question_has_at_least_eight_versions(name):
 
 
 def test_the_set_has_no_faults(name):
-    assert list(trying.faults([copy_of(name)])) == []
+    assert list(find_faults([copy_of(name)])) == []

@@ -8,7 +8,7 @@ import statsmodels.formula.api as smf
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from hub.homework.problem_set import FOLDER, ProblemSet
-from hub.homework.received import cells_of
+from hub.homework.submissions import cells_of
 
 B, RISES, PROOF = "solve-the-normal-equations", "a-slip-in-one-record", "stretching-two-ways"
 FUNCTION, WORDS = "rows-with-a-say", "leverage-before-the-outcome"

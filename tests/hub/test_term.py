@@ -171,7 +171,7 @@ def test_tls_waits_for_a_restart_and_the_unit_revives_a_dead_hub(
     options = {"cwd": service["WorkingDirectory"], "stdout": subprocess.PIPE}
     with subprocess.Popen(service["ExecStart"].split(), **options) as watchdog:
         try:
-            processes.kill(processes.find_process(dead := daemon.hub_pid(hub.site)))
+            processes.kill(dead := daemon.hub_pid(hub.site))
             assert wait_until(lambda: daemon.hub_pid(hub.site) not in (None, dead), 90)
             assert f"running at https://127.0.0.1:{hub.port}/" in hub.command("start")
         finally:

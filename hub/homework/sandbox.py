@@ -30,6 +30,7 @@ MAX_STARTS = 10
 MAX_REPLY_BYTES = 50 * 10**6
 RUNNER = Path(__file__).with_name("runner.py").read_text(encoding="utf-8")
 HELPERS = Path(helpers.__file__).parent
+ENVIRONMENT = ONE_THREAD | {"PATH": SYSTEM_PATH, "HOME": "/tmp", "MPLBACKEND": "agg", "LANG": "C.UTF-8"}
 
 
 class AnswerError(Exception):
@@ -75,14 +76,8 @@ class Sandbox:
         self.starts += 1
         if self.starts > MAX_STARTS:
             raise Stopped("The notebook stopped or hung too often.")
-        environment = ONE_THREAD | {
-            "PATH": SYSTEM_PATH,
-            "HOME": "/tmp",
-            "MPLBACKEND": "agg",
-            "LANG": "C.UTF-8",
-        }
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(self.command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
+        self.process = subprocess.Popen(self.command, stdin=pipe, stdout=pipe, stderr=pipe, env=ENVIRONMENT)
         if not self.process.stdout.readline():  # This is the machine's fault, so it must not cost marks.
             said = self.process.stderr.read().decode()[-2000:]
             self.close()
@@ -99,6 +94,7 @@ class Sandbox:
             self.process = None
 
     def ask(self, *request: Any) -> Any:
+        """Call a method of runner.Runner, given by its name and then its arguments."""
         message = pickle.dumps((MAX_SECONDS, *request))
         if not self.process:
             self.start()
@@ -107,7 +103,7 @@ class Sandbox:
         try:
             self.process.stdin.write(message)
             self.process.stdin.flush()
-            # Replies are JSON, since loading a pickle could run the student's code out here.
+            # Replies are JSON, since loading a pickle could run the student's code outside the sandbox.
             reply = json.loads(self.process.stdout.readline(MAX_REPLY_BYTES))
             if "error" not in reply:
                 return self.decode(reply["value"])
@@ -138,7 +134,7 @@ class Sandbox:
         if kind in ("tuple", "list", "set"):
             return getattr(builtins, kind)(map(self.decode, content))
         if kind == "function":
-            return lambda *arguments, **named: self.ask("use", content, "call", arguments, named)
+            return lambda *arguments, **named: self.ask("call", content, arguments, named)
         content = self.decode(content)
         makers: dict[str, Any] = {
             "blank": lambda: ...,
@@ -147,7 +143,7 @@ class Sandbox:
             "array": lambda: np.array(content),
             "table": lambda: pd.DataFrame(*content[:3]),
             "series": lambda: pd.Series(*content[:2]),
-            "object": lambda: Distant(self, content),
+            "object": lambda: RemoteObject(self, content),
         }
         return makers[kind]()
 
@@ -159,7 +155,7 @@ def error_like(kind: str, message: str) -> AnswerError:
     return type("AnswerError", (AnswerError, *bases), {"__str__": lambda _: message})()
 
 
-class Distant:
+class RemoteObject:
     """An object that stays in the sandbox, such as a fit. Its attributes can be read from here."""
 
     def __init__(self, sandbox: Sandbox, place: int) -> None:
@@ -168,7 +164,7 @@ class Distant:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):  # NumPy would take a forged __array_interface__ for an address in memory.
             raise AttributeError(name)
-        return self._sandbox.ask("use", self._place, "getattr", (name,), {})
+        return self._sandbox.ask("attribute", self._place, name)
 
     def __repr__(self) -> str:
         return "an object that is not made of numbers"

@@ -19,11 +19,12 @@ if sys.platform != "linux":
 
 import pwd
 
-from hub.class_page import home_files, standing
+from hub.class_page import home_files, progress
 from hub.class_page.notebook_view import notebook_html
+from hub.class_page.progress_csv import exercises_csv, lessons_csv
 
 EARLY, LATE = "2020-03-01T10:00:00+00:00", "2020-03-01T10:05:00+00:00"
-LESSONS = [standing.Lesson("04", "Hat", "lessons/04.ipynb", ["easy", "hard"])]
+LESSONS = [progress.Lesson("04", "Hat", "lessons/04.ipynb", ["easy", "hard"])]
 AT_ONCE = Record(solved=True, attempts=1, first_tried_at=EARLY, last_tried_at=EARLY, first_solved_at=EARLY)
 AT_LAST = Record(solved=True, attempts=4, first_tried_at=EARLY, last_tried_at=LATE, first_solved_at=LATE)
 ONE_WRONG = Record(attempts=1, first_tried_at=EARLY, last_tried_at=EARLY)
@@ -37,31 +38,31 @@ def account(home):
 
 def student(home, text):
     user = account(home)
-    (home / standing.PROGRESS).write_text(text)
-    return standing.read_student(user, {})
+    (home / progress.PROGRESS).write_text(text)
+    return progress.read_student(user, {})
 
 
-def progress(version=1, **records):
+def progress_file(version=1, **records):
     return json.dumps({"version": version, "exercises": {k: asdict(v) for k, v in records.items()}})
 
 
 def test_a_small_class_is_counted_as_by_hand(tmp_path):
     students = [
-        student(tmp_path / "ada", progress(easy=AT_ONCE, hard=AT_LAST)),
-        student(tmp_path / "bob", progress(easy=ONE_WRONG, hard=THREE_WRONG, **{"=1+1": THREE_WRONG})),
-        student(tmp_path / "cy", progress(easy=AT_ONCE, hard=Record(hints_seen=1))),
+        student(tmp_path / "ada", progress_file(easy=AT_ONCE, hard=AT_LAST)),
+        student(tmp_path / "bob", progress_file(easy=ONE_WRONG, hard=THREE_WRONG, **{"=1+1": THREE_WRONG})),
+        student(tmp_path / "cy", progress_file(easy=AT_ONCE, hard=Record(hints_seen=1))),
         student(tmp_path / "di", "{"),
     ]
-    assert [(who.name, what) for who, _, what in standing.stuck(students, LESSONS)] == [("bob", "hard")]
-    found = [(each.exercise, *each[2:]) for each in standing.hardest(students, LESSONS)]
+    assert [(who.name, what) for who, _, what in progress.stuck(students, LESSONS)] == [("bob", "hard")]
+    found = [(each.exercise, *each[2:]) for each in progress.hardest(students, LESSONS)]
     assert found == [("hard", 2, 2, 1, 1), ("easy", 3, 1, 1, 0)]
-    assert list(csv.reader(standing.lessons_csv(students, LESSONS).splitlines()))[1:] == [
+    assert list(csv.reader(lessons_csv(students, LESSONS).splitlines()))[1:] == [
         ["ada", "yes", "2020-03-01 10:05:00", "2", "2", ""],
         ["bob", "yes", "2020-03-01 10:05:00", "0", "0", "hard"],
         ["cy", "yes", "2020-03-01 10:00:00", "1", "1", ""],
         ["di", "yes", "", "", "", ""],
     ]
-    assert "=" not in standing.exercises_csv(students, LESSONS)
+    assert "=" not in exercises_csv(students, LESSONS)
 
 
 @pytest.mark.parametrize(
@@ -69,10 +70,10 @@ def test_a_small_class_is_counted_as_by_hand(tmp_path):
     [
         "[]",
         "[" * 100_000,
-        " " * 10**6 + progress(easy=AT_ONCE),
-        progress(version=2, easy=AT_ONCE),
-        progress(easy=Record(attempts="<b>")),
-        progress(easy=Record(last_tried_at="0001-01-01T00:00:00+23:00")),
+        " " * 10**6 + progress_file(easy=AT_ONCE),
+        progress_file(version=2, easy=AT_ONCE),
+        progress_file(easy=Record(attempts="<b>")),
+        progress_file(easy=Record(last_tried_at="0001-01-01T00:00:00+23:00")),
     ],
     ids=range(6),
 )

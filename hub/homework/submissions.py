@@ -5,11 +5,12 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from hub.homework.store import Files, Submission, Work
+from hub.homework.storage import Files, Submission, Work
 
 MAX_BYTES = 20 * 10**6  # for a file, and twice that for a submission
 MAX_FILES = 200
 MAX_CELLS = 500
+BLANK_ANSWER = re.compile(r"(?m)(^ *|= |return )\.\.\.")
 Cells = list[dict[str, Any]]
 
 
@@ -55,16 +56,15 @@ def receive(work: Work, submission: Submission, files: Files) -> None:
             faults.append(f"{path} {error}.")
             continue
         text = "\n".join(cell["source"] + cell["grade_id"] for cell in cells)
-        if made_for(cells)[0] == name or (not made_for(cells)[0] and any(each in text for each in questions)):
+        its_set, _ = made_for(cells)
+        if its_set == name or (not its_set and any(each in text for each in questions)):
             notebooks[path] = cells
         else:
             faults.append(f"{path} is not a notebook of {name}.")
 
     def order(path: str) -> tuple[int, bool, int, str]:
         """The fewest blanks, then the name it was handed out under, then the last of numbered copies."""
-        blanks = sum(
-            len(re.findall(r"(?m)(^ *|= |return )\.\.\.", cell["source"])) for cell in notebooks[path]
-        )
+        blanks = sum(len(BLANK_ANSWER.findall(cell["source"])) for cell in notebooks[path])
         return -blanks, path == f"{name}.ipynb", len(path), path
 
     if notebooks:

@@ -33,7 +33,6 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     write(path, json.dumps({"version": VERSION} | content, indent=1), 0o600)
 
 
@@ -42,8 +41,8 @@ def stamp(time: datetime | None = None) -> str:
     return (time or datetime.now()).astimezone(UTC).isoformat(timespec="microseconds")
 
 
-def local(stored: str) -> str:
-    return stored and f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M %Z}"
+def local(stored: str, layout: str = "%Y-%m-%d %H:%M %Z") -> str:
+    return datetime.fromisoformat(stored).astimezone().strftime(layout) if stored else ""
 
 
 @dataclass
@@ -74,7 +73,7 @@ class Work:
     def due(self) -> str:
         """An extension never brings the deadline forward."""
         due = self.released.due
-        return due and max(due, self.released.extensions.get(self.student, ""))
+        return max(due, self.released.extensions.get(self.student, "")) if due else ""
 
     def is_late(self, submission: Submission) -> bool:
         return bool(self.due) and not submission.uploaded and submission.time > self.due
@@ -106,11 +105,11 @@ class Work:
 
     def change(self, question: str, points: float | None, comment: str, by: str) -> None:
         """Set a mark, a comment or both. With neither, the marker's own mark stands again."""
-        most = {each["name"]: each["points"] for each in self.released.questions}
-        if question not in most:
-            raise HubError(f"{self.released.name} has no question {question!r}. It has {', '.join(most)}.")
-        if points is not None and not 0 <= points <= most[question]:
-            raise HubError(f"{question} takes a mark from 0 to {most[question]:g}, not {points:g}.")
+        limits = {each["name"]: each["points"] for each in self.released.questions}
+        if question not in limits:
+            raise HubError(f"{self.released.name} has no question {question!r}. It has {', '.join(limits)}.")
+        if points is not None and not 0 <= points <= limits[question]:
+            raise HubError(f"{question} takes a mark from 0 to {limits[question]:g}, not {points:g}.")
         changes = self.read("changes").get("questions", {})
         changes.pop(question, None)
         if points is not None or comment:
@@ -155,9 +154,7 @@ class Released:
         elif time is None:
             self.extensions.pop(self.work(student).student, None)
         elif not self.due or stamp(time) <= self.due:
-            raise HubError(
-                f"An extension must end after the deadline, which is {local(self.due) or 'not set'}."
-            )
+            raise HubError(f"An extension must end after the deadline ({local(self.due) or 'not set'}).")
         else:
             self.extensions[self.work(student).student] = stamp(time)
         self.save()
@@ -166,7 +163,7 @@ class Released:
 class Course:
     """A course with no hub. `HubCourse` overrides how work goes out and comes in."""
 
-    user, memory_mb = "nobody", 1000  # of the sandbox
+    user, memory_mb = "nobody", 1000  # for the sandbox
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -182,10 +179,8 @@ class Course:
         return sorted(path.parent.name for path in self.folder.glob("sets/*/set.json"))
 
     def released(self, name: str) -> Released:
-        if name not in self.names():
-            raise HubError(
-                f"{name!r} has not been released. These have: {', '.join(self.names()) or 'none'}."
-            )
+        if name not in (names := self.names()):
+            raise HubError(f"{name!r} has not been released. These have: {', '.join(names) or 'none'}.")
         return Released(self, name)
 
     def copy_of(self, work: Work) -> Path:
@@ -193,7 +188,6 @@ class Course:
         return self._file("copies", work, ".ipynb")
 
     def hand_out(self, work: Work, notebook: str) -> None:
-        self.copy_of(work).parent.mkdir(parents=True, exist_ok=True)
         write(self.copy_of(work), notebook)
 
     def collect(self, released: Released) -> None:
@@ -202,8 +196,7 @@ class Course:
     def give_back(self, work: Work, pages: dict[str, str]) -> None:
         """`pages` has feedback for each submission, by its id, with the one that matters most first."""
         if pages:
-            (path := self._file("feedback", work, ".html")).parent.mkdir(parents=True, exist_ok=True)
-            write(path, next(iter(pages.values())))
+            write(self._file("feedback", work, ".html"), next(iter(pages.values())))
 
     def _file(self, kind: str, work: Work, suffix: str) -> Path:
         return self.folder / kind / work.released.name / f"{work.released.name}-{work.student}{suffix}"

@@ -1,19 +1,17 @@
 """The class at a glance, one student, and a student's notebook."""
 
 import asyncio
-import subprocess
-import sys
 from collections import Counter
 
-from markupsafe import Markup
 from tornado import web
 
 from helpers.exercises.catalogue import course
 from helpers.wording import capitalized
 from hub import accounts, daemon, logins
-from hub.class_page import home_files, standing
-from hub.class_page.base import InstructorHandler
-from hub.class_page.standing import Lesson, Student
+from hub.class_page import home_files, progress
+from hub.class_page.base_handler import NOTEBOOK_PERMISSIONS, InstructorHandler
+from hub.class_page.progress import Lesson, Student
+from hub.class_page.progress_csv import exercises_csv, lessons_csv
 from hub.installation import Installation
 from hub.system import HubError, one_at_a_time
 
@@ -33,7 +31,7 @@ def published_lessons(site: Installation) -> list[Lesson]:
 def whole_class(site: Installation) -> list[Student]:
     in_hub = {user["name"]: user for user in daemon.call_api(site, "users")}
     enrolled = sorted(accounts.students(site).items())
-    return [standing.read_student(user, in_hub.get(name, {})) for name, user in enrolled]
+    return [progress.read_student(user, in_hub.get(name, {})) for name, user in enrolled]
 
 
 class ClassHandler(InstructorHandler):
@@ -46,8 +44,8 @@ class ClassHandler(InstructorHandler):
             students=students,
             lessons=lessons,
             chosen=chosen,
-            stuck=standing.stuck(students, shown),
-            hardest=standing.hardest(students, shown),
+            stuck=progress.stuck(students, shown),
+            hardest=progress.hardest(students, shown),
             solvers=Counter(name for each in students for name, work in each.efforts.items() if work.solved),
             xsrf=self.xsrf(),
         )
@@ -56,10 +54,8 @@ class ClassHandler(InstructorHandler):
 class DownloadHandler(InstructorHandler):
     async def get(self, name: str) -> None:
         students = await asyncio.to_thread(whole_class, self.site)
-        table = standing.lessons_csv if name == "lessons" else standing.exercises_csv
-        self.set_header("Content-Type", "text/csv; charset=utf-8")
-        self.set_header("Content-Disposition", f'attachment; filename="{self.site.group}-{name}.csv"')
-        self.finish(table(students, published_lessons(self.site)))
+        table = lessons_csv if name == "lessons" else exercises_csv
+        self.send_csv(name, table(students, published_lessons(self.site)))
 
 
 class StudentHandler(InstructorHandler):
@@ -68,7 +64,7 @@ class StudentHandler(InstructorHandler):
         in_hub = await asyncio.to_thread(daemon.call_api, self.site, f"users/{name}")
         self.show(
             "student.html",
-            student=standing.read_student(user, in_hub or {}),
+            student=progress.read_student(user, in_hub or {}),
             lessons=published_lessons(self.site),
             notebooks=await asyncio.to_thread(home_files.notebooks, user),
             xsrf=self.xsrf(),
@@ -87,9 +83,7 @@ class StudentHandler(InstructorHandler):
     def act(self, action: str, name: str) -> str:
         if action == "restart":
             logins.restart_server(self.site, name)
-            return (
-                f"{name}'s server has been restarted. Ask them to reload the page and run their cells again."
-            )
+            return f"{name}'s server has been restarted. Ask them to reload and run their cells again."
         if action == "password":
             with one_at_a_time(self.site.private):
                 return f"{name}'s password is now {logins.new_password(self.site, name)}"
@@ -97,8 +91,7 @@ class StudentHandler(InstructorHandler):
 
 
 class NotebookHandler(InstructorHandler):
-    # The page is cleaned as well. `sandbox` makes the browser run nothing in it, whatever got through.
-    permissions = "form-action 'none'; sandbox allow-same-origin"
+    permissions = NOTEBOOK_PERMISSIONS
 
     async def get(self, name: str, path: str) -> None:
         user = self.student_account(name)
@@ -110,11 +103,13 @@ class NotebookHandler(InstructorHandler):
             raise web.HTTPError(404, f"{name} has no notebook of their own by that name.") from None
         except ValueError as error:
             raise web.HTTPError(422, f"This notebook cannot be shown. {error}") from None
-        command = [sys.executable, "-m", "hub.class_page.notebook_view"]
-        done = await asyncio.to_thread(subprocess.run, command, input=content, capture_output=True)
-        if done.returncode:
-            raise web.HTTPError(
-                422, "This notebook cannot be shown. It is damaged, or takes too long to draw."
-            )
-        saved = (await asyncio.to_thread(home_files.notebooks, user)).get(path, standing.NEVER)
-        self.show("notebook.html", name=name, file=path, saved=saved, cells=Markup(done.stdout.decode()))
+        saved = (await asyncio.to_thread(home_files.notebooks, user)).get(path, progress.NEVER)
+        await self.show_notebook("notebook.html", content, name=name, file=path, saved=saved)
+
+
+ROUTES = {
+    "": ClassHandler,
+    r"(lessons|exercises)\.csv": DownloadHandler,
+    "students/([^/]+)": StudentHandler,
+    "students/([^/]+)/(.+)": NotebookHandler,
+}

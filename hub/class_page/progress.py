@@ -1,7 +1,5 @@
 """Where each student stands, from the progress file that their kernels keep."""
 
-import csv
-import io
 import json
 import os
 import pwd
@@ -72,7 +70,7 @@ class Student:
     name: str
     has_come: bool = False
     server: str = ""  # "running", "starting" or "stopping"
-    active: datetime = NEVER  # as the hub last saw
+    active: datetime = NEVER  # the last activity that JupyterHub saw
     efforts: dict[str, Effort] = field(default_factory=dict)
     unreadable: bool = False
 
@@ -98,7 +96,7 @@ class Difficulty(NamedTuple):
 
 @lru_cache(maxsize=2000)
 def _efforts(user: pwd.struct_passwd, stamp: tuple[int, ...]) -> dict[str, Effort] | None:
-    """None if the file is not a progress file. It is read again only when `stamp` changes."""
+    """None if the file is not a progress file. A new `stamp` makes the cache read it again."""
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         stored = json.loads(read_file(user, PROGRESS, MAX_PROGRESS_BYTES))
         if stored["version"] == records.VERSION:
@@ -136,7 +134,7 @@ def stuck(students: Sequence[Student], lessons: Sequence[Lesson]) -> list[tuple[
 
 
 def hardest(students: Sequence[Student], lessons: Sequence[Lesson]) -> list[Difficulty]:
-    """The exercises that anyone got wrong, those that most students did first."""
+    """The exercises that anyone got wrong at first, starting with the one that most students got wrong."""
     found = []
     for lesson in lessons:
         for exercise in lesson.exercises:
@@ -146,45 +144,3 @@ def hardest(students: Sequence[Student], lessons: Sequence[Lesson]) -> list[Diff
                 looked = sum(effort.saw_solution for effort in efforts)
                 found.append(Difficulty(exercise, lesson, len(efforts), wrong, unsolved, looked))
     return sorted(found, key=lambda each: (-each.wrong_at_first, -each.unsolved, each.answered))
-
-
-def lessons_csv(students: Sequence[Student], lessons: Sequence[Lesson]) -> str:
-    """A row for each student, with the number solved in each lesson."""
-    names = [f"lesson {lesson.number} (of {len(lesson.exercises)})" for lesson in lessons]
-    rows: list[list[object]] = [["student", "has come", "last seen (UTC)", "solved", *names, "stuck on"]]
-    for student in students:
-        solved = [student.count("solved", lesson) for lesson in lessons]
-        counts = [""] * (len(solved) + 1) if student.unreadable else [sum(solved), *solved]
-        trouble = " ".join(exercise for _, _, exercise in stuck([student], lessons))
-        rows.append([student.name, _yes(student.has_come), _time(student.last_seen), *counts, trouble])
-    return _as_csv(rows)
-
-
-def exercises_csv(students: Sequence[Student], lessons: Sequence[Lesson]) -> str:
-    """A row for each student and exercise."""
-    facts = ["state", "answers", "hints", "wrong at first", "saw the solution", "last answer (UTC)"]
-    rows: list[list[object]] = [["student", "lesson", "exercise", *facts]]
-    for student in students:
-        for lesson in lessons:
-            for exercise in lesson.exercises:
-                effort = student.on(exercise)
-                state = "unreadable" if student.unreadable else effort.state
-                row = [student.name, lesson.number, exercise, state, effort.answers, effort.hints]
-                rows.append([*row, _yes(effort.wrong_at_first), _yes(effort.saw_solution)])
-                rows[-1].append(_time(effort.last_tried))
-    return _as_csv(rows)
-
-
-def _yes(fact: bool) -> str:
-    return "yes" if fact else "no"
-
-
-def _time(time: datetime) -> str:
-    return "" if time == NEVER else f"{time:%Y-%m-%d %H:%M:%S}"
-
-
-def _as_csv(rows: list[list[object]]) -> str:
-    """Names come from the roster and the course, never from a student's file, so no cell is a formula."""
-    file = io.StringIO()
-    csv.writer(file).writerows(rows)
-    return file.getvalue()

@@ -1,40 +1,24 @@
-"""What every part of the class page shares: who gets in, the headers, and the templates."""
+"""What every part of the class page shares: who gets in, the headers, and the kinds of reply."""
 
+import asyncio
 import pwd
-from datetime import UTC, datetime
-from pathlib import Path
+import subprocess
+import sys
 from typing import Any
 
-import jinja2
 from jupyterhub.services.auth import HubOAuthenticated
+from markupsafe import Markup
 from tornado import web
 
 from hub import accounts
 from hub.class_page import ADDRESS
-from hub.class_page.standing import NEVER
+from hub.class_page.templating import TEMPLATES
 from hub.installation import Installation
 from hub.people import People
 
-FOLDER = Path(__file__).parent
-# Students' servers share this origin, so only the files in static/ may run or style, and nothing may frame.
-POLICY = (
-    "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; style-src {static}; img-src data:; {more}"
-)
-
-
-def ago(time: datetime) -> str:
-    if time == NEVER:
-        return ""
-    minutes = int((datetime.now(UTC) - time).total_seconds() // 60)
-    if minutes < 60:
-        return f"{minutes} min ago" if minutes > 0 else "just now"
-    return f"{minutes // 60} h ago" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days ago"
-
-
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(FOLDER / "templates"), autoescape=True, undefined=jinja2.StrictUndefined
-)
-TEMPLATES.filters["ago"] = ago
+# Students' servers share this origin, so only the files in static/ may run or style a page.
+POLICY = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; style-src {static}; img-src data:; "
+NOTEBOOK_PERMISSIONS = "form-action 'none'; sandbox allow-same-origin"  # The browser then runs no script.
 
 
 class InstructorHandler(HubOAuthenticated, web.RequestHandler):
@@ -47,10 +31,8 @@ class InstructorHandler(HubOAuthenticated, web.RequestHandler):
         return self.settings["site"]
 
     def set_default_headers(self) -> None:
-        policy = POLICY.replace("{more}", self.permissions)
-        self.set_header(
-            "Content-Security-Policy", policy.format(static=f"{self.request.host}{ADDRESS}static/")
-        )
+        static = f"{self.request.host}{ADDRESS}static/"
+        self.set_header("Content-Security-Policy", (POLICY + self.permissions).format(static=static))
         self.set_header("Cross-Origin-Opener-Policy", "same-origin")
         self.set_header("X-Content-Type-Options", "nosniff")
         self.set_header("Cache-Control", "no-store")
@@ -69,6 +51,19 @@ class InstructorHandler(HubOAuthenticated, web.RequestHandler):
     def show(self, template: str, **values: Any) -> None:
         shared = {"home": ADDRESS, "tabs": self.settings["tabs"], "path": self.request.path}
         self.finish(TEMPLATES.get_template(template).render(shared | values))
+
+    async def show_notebook(self, template: str, notebook: bytes, **values: Any) -> None:
+        """A student's notebook is turned into HTML by another process, which has no rights."""
+        command = [sys.executable, "-m", "hub.class_page.notebook_view"]
+        done = await asyncio.to_thread(subprocess.run, command, input=notebook, capture_output=True)
+        if done.returncode:
+            raise web.HTTPError(422, "This notebook is damaged, or takes too long to draw.")
+        self.show(template, cells=Markup(done.stdout.decode()), **values)
+
+    def send_csv(self, name: str, content: str) -> None:
+        self.set_header("Content-Type", "text/csv; charset=utf-8")
+        self.set_header("Content-Disposition", f'attachment; filename="{self.site.group}-{name}.csv"')
+        self.finish(content)
 
     def xsrf(self) -> str:
         """For the `_xsrf` field of a form."""

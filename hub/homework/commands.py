@@ -6,9 +6,11 @@ from textwrap import indent
 
 from hub.homework import backups, grading, releasing, uploads
 from hub.homework.feedback_page import give_feedback
+from hub.homework.marks_csv import long_csv, website_csv
 from hub.homework.on_hub import HubCourse
-from hub.homework.sheets import Sheet, long_csv, website_csv
-from hub.homework.store import Course, Released, local
+from hub.homework.sheets import Sheet
+from hub.homework.storage import Course, Released, local
+from hub.roster import read_students
 from hub.system import HubError
 
 
@@ -18,12 +20,12 @@ def say(text: str) -> None:
 
 
 def report(sheet: Sheet) -> None:
-    stale = " (run `grade` again)" * (sheet.is_stale and sheet.has_marks)
+    stale = " (run `grade` again)" if sheet.is_stale and sheet.has_marks else ""
     say("\n".join([f"{sheet.student}: {sheet.summary}{stale}", *(f"    {note}" for note in sheet.notes())]))
 
 
 def hand_out_again(course: Course) -> None:
-    """For students who are new, or whose folders are. Nobody's numbers change."""
+    """Make the copies that are missing, as for a new student. Nobody's numbers change."""
     for released in map(course.released, course.names()):
         if not all(course.copy_of(work).exists() for work in released.everyone()):
             releasing.release(course, released.source)
@@ -32,7 +34,7 @@ def hand_out_again(course: Course) -> None:
 def release(course: Course, request: Namespace) -> None:
     source = releasing.find_source(request.name)
     if getattr(request, "roster", None):
-        course.students |= uploads.read_students(request.roster, request.column)
+        course.students |= read_students(request.roster, request.column)
     if not course.students:
         raise HubError("There are no students yet. Give a --roster.")
     released = releasing.release(course, source, request.afresh)
@@ -78,11 +80,13 @@ def show(course: Course, request: Namespace) -> None:
     released = collected(course, request.name)
     for sheet in map(Sheet, [released.work(request.student)] if request.student else released.everyone()):
         report(sheet)
-        for line in sheet.lines if request.student and sheet.has_marks else []:
+        if not (request.student and sheet.has_marks):
+            continue
+        for line in sheet.lines:
             points = "?" if line.points is None else f"{line.points:g}"
             shown = {part: line.mark.get(part) for part in ("asked", "answer", "message", "error", "guide")}
             shown["comment"] = line.change.get("comment")
-            say(f"\n{line.name}: {points} of {line.most:g}{', by hand' * line.is_changed}")
+            say(f"\n{line.name}: {points} of {line.max_points:g}{', by hand' if line.is_changed else ''}")
             for part in filter(shown.get, shown):
                 say(indent(f"{part}: {shown[part]}", "    "))
 
@@ -93,14 +97,14 @@ def change(course: Course, request: Namespace) -> None:
     report(give_feedback(work))
 
 
-def print_marks(course: Course, request: Namespace) -> None:
+def marks(course: Course, request: Namespace) -> None:
     names = request.names or course.names()
     for name in names:
         sheets = map(Sheet, collected(course, name).everyone())
         if waiting := [sheet.student for sheet in sheets if sheet.waiting or sheet.is_stale]:
             print(f"{name} is left empty for those still to be marked: {', '.join(waiting)}", file=sys.stderr)
     if request.website or request.roster:
-        students = uploads.read_students(request.roster) if request.roster else course.students
+        students = read_students(request.roster) if request.roster else course.students
         if absent := sorted(course.students.keys() - students.keys()):
             print(f"Not on this roster, and left out: {', '.join(absent)}", file=sys.stderr)
         print(website_csv(course, names, students), end="")
@@ -128,5 +132,5 @@ def restore(course: Course, request: Namespace) -> None:
 
 
 def run(course: Course, request: Namespace) -> None:
-    tasks = {task.__name__: task for task in (release, due, grade, show, change, backup, restore)}
-    (tasks | {"marks": print_marks})[request.command](course, request)
+    tasks = {task.__name__: task for task in (release, due, grade, show, change, marks, backup, restore)}
+    tasks[request.command](course, request)
