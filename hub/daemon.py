@@ -52,7 +52,7 @@ def working_now(site: Installation) -> list[str]:
 def configuration_digest(site: Installation) -> str:
     """A hash of the files that the hub reads only when it starts."""
     files = [site.settings_file, *site.private.glob("local_config.py")]
-    for pattern in ("*.py", "*.mjs", "class_page/**/*.*"):
+    for pattern in ("*.py", "*.mjs", "homework/*.py", "class_page/**/*.*"):
         files += sorted(path for path in site.course.glob(f"hub/{pattern}") if path.suffix != ".pyc")
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 

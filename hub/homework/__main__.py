@@ -35,6 +35,8 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
 
 
 def try_set(path: Path, out: Path | None) -> None:
+    if path.suffix != ".py":
+        raise HubError("`try` takes the path of a .py file, such as hub/problem-sets/homework-01.py.")
     problem_set = ProblemSet(path)
     copies = [problem_set.copy(problem_set.draw("trial", f"student{n + 1}")) for n in range(TRIAL_CLASS)]
     if out:

@@ -52,7 +52,7 @@ def add_commands(add: Callable[[str, str], argparse.ArgumentParser], on_hub: boo
     option("student")
     option("question")
     option("points", type=float, nargs="?")
-    option("--comment", default="")
+    option("--comment")
     option = add("marks", "print the marks as CSV").add_argument
     option("names", nargs="*", help="the problem sets; all of them if none is named")
     option("--website", action="store_true", help="a row for each student, for a course website to import")

@@ -93,7 +93,12 @@ def show(course: Course, request: Namespace) -> None:
 
 def change(course: Course, request: Namespace) -> None:
     work = course.released(request.name).work(request.student)
-    work.change(request.question, request.points, request.comment, by="")
+    points, comment = request.points, request.comment
+    if points is not None or comment is not None:  # Giving one of them keeps the other.
+        earlier = work.read("changes").get("questions", {}).get(request.question, {})
+        points = earlier.get("points") if points is None else points
+        comment = earlier.get("comment") if comment is None else comment
+    work.change(request.question, points, comment or "", by="")
     report(give_feedback(work))
 
 
@@ -101,7 +106,7 @@ def marks(course: Course, request: Namespace) -> None:
     names = request.names or course.names()
     for name in names:
         sheets = map(Sheet, collected(course, name).everyone())
-        if waiting := [sheet.student for sheet in sheets if sheet.waiting or sheet.is_stale]:
+        if waiting := [sheet.student for sheet in sheets if sheet.final is None]:
             print(f"{name} is left empty for those still to be marked: {', '.join(waiting)}", file=sys.stderr)
     if request.website or request.roster:
         students = read_students(request.roster) if request.roster else course.students

@@ -36,7 +36,7 @@ def long_csv(course: Course, names: list[str]) -> str:
             known = {letters(heading): cell for heading, cell in course.students[sheet.student].items()}
             email = known.get("emailaddress", known.get("email"))
             person = [sheet.student, known.get("lastname"), known.get("firstname"), email]
-            score = None if sheet.waiting or sheet.is_stale else float(sheet.total)
+            score = None if sheet.final is None else float(sheet.final)
             times = [utc(sheet.work.due), utc(sheet.result.get("time", ""))]
             rows.append([released.name, *times, *person, score, 0.0, score, float(released.points)])
     return as_csv(rows)

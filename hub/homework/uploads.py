@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,11 +16,11 @@ from hub.system import HubError
 
 # lovelaceada_LATE_1234_56789_homework-01-2.ipynb
 CANVAS = re.compile(
-    r"(?:.*/)?(?P<sender>(?P<name>[^_/]+)_(?P<late>LATE_)?(?P<id>\d+)_\d+)_(?P<file>[^/]+)", re.I
+    r"(?P<sender>(?:.*/)?(?P<name>[^_/]+)_(?P<late>LATE_)?(?P<id>\d+))_\d+_(?P<file>[^/]+)", re.I
 )
 # Ada Lovelace_1234_assignsubmission_file_/homework-01.ipynb, with or without the folder
 MOODLE = re.compile(
-    r"(?:.*/)?(?P<sender>(?P<name>[^/]+?)_(?P<id>\d+))_assignsubmission_[a-z]+_?/?(?P<file>.+)"
+    r"(?P<sender>(?:.*/)?(?P<name>[^/]+?)_(?P<id>\d+))_assignsubmission_[a-z]+_?/?(?P<file>.+)"
 )
 
 
@@ -74,27 +74,35 @@ def entries(upload: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
         raise HubError(f"{upload} is not a folder, a zip or a notebook.")
 
 
-def by_sender(upload: Path, students: dict[str, dict[str, str]]) -> dict[str, Sender]:
+def sender_of(path: str, user_names: Collection[str]) -> tuple[str, str, Sender]:
+    """The start of the path, which names the sender; the file's own name; and what is known of the sender."""
+    parts = PurePosixPath(path).parts
+    # A folder with a user name comes first, unless it lies in a Moodle submission: a student made that one.
+    for depth, folder in enumerate(parts[:-1], 1):
+        if "_assignsubmission_" in folder:
+            break
+        if folder.lower() in user_names:
+            return "/".join(parts[:depth]), "/".join(parts[depth:]), Sender([("", folder.lower())])
+    if found := MOODLE.fullmatch(path):
+        clues = [("identifier", f"Participant {found['id']}"), ("fullname", found["name"])]
+        return found["sender"], found["file"], Sender(clues)
+    if found := CANVAS.fullmatch(path):
+        notes = ["Canvas says that it was late."] if found["late"] else []
+        # Canvas numbers a file that is sent again, and Python could not import it by that name.
+        file = re.sub(r"-\d+(?=\.py$)", "", found["file"])
+        return found["sender"], file, Sender([("id", found["id"]), ("student", found["name"])], notes)
+    return path, parts[-1], Sender([("", PurePosixPath(path).stem.lower())])
+
+
+def by_sender(upload: Path, user_names: Collection[str]) -> dict[str, Sender]:
     senders: dict[str, Sender] = {}
     for path, read in entries(upload):
-        if is_junk(path):
-            continue
-        parts = PurePosixPath(path).parts
-        own = next((k for k, part in enumerate(parts[:-1]) if part.lower() in students), None)
-        if found := MOODLE.fullmatch(path):
-            sender, file = found["sender"], found["file"]
-            new = Sender([("identifier", f"Participant {found['id']}"), ("fullname", found["name"])])
-        elif found := CANVAS.fullmatch(path):
-            # Canvas numbers a file that is sent again, and Python could not import it by that name.
-            sender, file = found["sender"].rpartition("_")[0], re.sub(r"-\d+(?=\.py$)", "", found["file"])
-            new = Sender([("id", found["id"]), ("student", found["name"])])
-            if found["late"]:
-                new.notes.append("Canvas says that it was late.")
-        elif own is not None:
-            sender, file, new = parts[own], "/".join(parts[own + 1 :]), Sender([("", parts[own].lower())])
-        else:
-            sender, file, new = path, parts[-1], Sender([("", PurePosixPath(path).stem.lower())])
-        senders.setdefault(sender, new).readers[file] = read
+        if not is_junk(path):
+            prefix, file, new = sender_of(path, user_names)
+            sender = senders.setdefault(prefix, new)
+            if file in sender.readers:
+                sender.notes.append(f"Two files are called {file}, and {path} was taken.")
+            sender.readers[file] = read
     return senders
 
 

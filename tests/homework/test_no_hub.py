@@ -177,6 +177,9 @@ def test_a_sandbox_that_cannot_start_gives_no_marks():
         ("Bob Jones_22_assignsubmission_file_x.ipynb", "bob"),
         ("Ada Lovelace_77_assignsubmission_file_/x.ipynb", "ada"),
         ("week 1/bob/work/x.ipynb", "bob"),
+        ("bob/hw_3_2030_final.ipynb", "bob"),
+        ("bob/Ada Lovelace_21_assignsubmission_file_x.ipynb", "bob"),
+        ("Ada Lovelace_21_assignsubmission_file_/bob/x.ipynb", "ada"),
         ("Bob.ipynb", "bob"),
         ("../../renamed.ipynb.txt", "bob2"),
     ],
@@ -186,6 +189,42 @@ def test_the_sender_is_the_websites_and_otherwise_the_notebooks(tmp_path, capsys
     upload = teacher.upload({path: teacher.notebook("bob2"), "__MACOSX/._x.ipynb": "junk"})
     assert uploads.take_in(teacher.quiz, upload) == []
     assert [work.student for work in teacher.quiz.everyone() if work.counting()] == [student]
+
+
+@pytest.mark.parametrize("folder", ["{}", "from {}"])
+def test_files_of_one_name_in_different_folders_are_all_kept(teacher, folder):
+    files = {
+        f"{folder.format(name)}/hw_3_2030_final.ipynb": teacher.notebook(name) for name in ("ada", "bob")
+    }
+    assert uploads.take_in(teacher.quiz, teacher.upload(files)) == []
+    for name in ("ada", "bob"):
+        work = teacher.quiz.work(name)
+        assert list(work.files(work.counting().id).values()) == [teacher.notebook(name).encode()]
+
+
+def test_a_file_that_would_hide_another_is_reported(teacher):
+    ada = teacher.notebook("ada")
+    upload = teacher.upload({"a/ada/x.ipynb": ada, "b/ada/x.ipynb": ada})
+    assert len(uploads.take_in(teacher.quiz, upload)) == 2
+    uploads.take_in(teacher.quiz, teacher.upload({"ada_11_1_x.ipynb": ada, "ada_11_2_x.ipynb": ada}))
+    assert "Two files are called x.ipynb" in " ".join(Sheet(teacher.quiz.work("ada")).notes())
+
+
+def test_a_comment_keeps_the_mark_and_a_mark_keeps_the_comment(teacher):
+    def after(*words):
+        teacher.run("change", "quiz", "ada", "total", *words)
+        change = Sheet(teacher.quiz.work("ada")).lines[0].change
+        return change.get("points"), change.get("comment")
+
+    assert after(3) == (3, "")
+    assert after("--comment", "Good.") == (3, "Good.")
+    assert after(0) == (0, "Good.")
+    assert after("--comment", "") == (0, "")
+    assert after() == (None, None)
+
+
+def test_nobody_has_a_0_before_the_set_is_marked(teacher):
+    assert [row["score"] for row in csv.DictReader(teacher.run("marks").splitlines())] == [""] * 4
 
 
 def test_two_unknown_senders_of_one_copy_are_both_reported(teacher):

@@ -62,7 +62,7 @@ def scores(hub):
 
 def test_a_student_fetches_and_submits_in_the_browser(hub, enrol, browser):
     (bob,) = enrol("bob")
-    hub.command("release", NAME)
+    hub.command("release", NAME, "--due", "none")
     page = arrive(browser, hub, bob)
     page.get_by_role("menuitem", name="Nbgrader").click()
     page.locator(".lm-Menu").get_by_text("Assignment List").click()
@@ -230,6 +230,13 @@ def test_an_instructor_runs_a_problem_set_from_the_page(hub, enrol, browser):
     question.get_by_label("Comment").fill("And the residual?")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("heading", name=f"{ada}: 4.5 of 21").wait_for()
+    page.get_by_role("link", name=f"{name}.ipynb").click()
+    assert "H is made of X." in page.locator("article").inner_text()
+    page.get_by_role("link", name="Homework").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the marks").click()
+    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    assert {row["username"]: row[name] for row in rows}[ada] == "4.5"
 
     assert f"{ada}: 4.5 of 21" in hub.command("grade", name, "--student", ada)
     assert hub.as_student(ada, "nbgrader", "fetch_feedback", name).returncode == 0

@@ -87,7 +87,7 @@ class Hub:
 
     @contextmanager
     def new_students(self, *words):
-        """Yields accounts that nobody has used. Afterwards they have no server and nothing to grade."""
+        """Yields accounts that nobody has used. Afterwards they have no server and nothing to collect."""
         names = [self.name(f"{word}-{secrets.token_hex(3)}") for word in words]
         accounts.enrol(self.site, names)
         exchange.create_folders(self.site)
