@@ -83,6 +83,8 @@ ROUTES = {
         "tr(J) = tr(ones ones') = ones'ones = n \n rank(H - J/n) = tr(H - J/n) = tr(H) - tr(J)/n = p - 1",
     ],
     "sums-from-zero": [
+        "y'y = (Xb + e)'(Xb + e) = b'X'Xb + 2b'X'e + e'e = b'X'Xb + e'e = y_hat'y_hat + e'e",
+        "y'y = (y_hat + e)'(y_hat + e) = y_hat'y_hat + 2y_hat'e + e'e = y_hat'y_hat + e'e",
         "y_hat'e = (Xb)'e = b'X'e = 0 \n y'y = (y_hat + e)'(y_hat + e) = y_hat'y_hat + e'e",
         "y_hat'y_hat + e'e = y'H'Hy + y'M'My = y'Hy + y'My = y'y",
     ],

@@ -24,7 +24,7 @@ proof(
     """
     let y_c = y - ȳ ones
     claim ones'y_c = 0
-    ? ones'y_c = ones'(y - ȳ ones)   # the definition of y_c
+    ? ones'y_c = ones'(y - ȳ ones)   # write out the deviations
     ?          = ones'y - nȳ   # multiply out
                = 0                   # the definition of the mean
     """,

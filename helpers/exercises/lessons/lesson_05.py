@@ -112,26 +112,6 @@ proof(
     variance $\sigma^2(1 - h_i)$, which is small where the leverage is high.""",
 )
 
-proof(
-    "expected-distance-of-b",
-    """
-    using b - β = (X'X)^-1 X'ε
-    using E(b) = β
-    using Var(b) = σ^2 (X'X)^-1
-    claim E((b - β)'(b - β)) = σ^2 tr((X'X)^-1)
-    E((b - β)'(b - β)) = E(tr((b - β)(b - β)'))
-                       = tr(E((b - β)(b - β)'))
-                       = tr(Var(b))
-                       = σ^2 tr((X'X)^-1)
-    """,
-    hints=[
-        r"A number is its own trace. Rotate it, so that $(b - \beta)(b - \beta)^\top$ appears.",
-        r"Take the expectation inside the trace. Since $\beta$ is the mean of $b$, what is that expectation?",
-    ],
-    why=r"""The expected squared distance is the sum of the coefficients' variances. It is large when
-    $X^\top X$ has a small eigenvalue, as it does for collinear predictors.""",
-)
-
 
 @function(
     "standard-errors",
@@ -206,3 +186,24 @@ def se_mean(cov):
     an inch. Near the data, errors in the intercept and in the slopes almost cancel."""
     couple = np.array([1, 72, 62])
     return np.sqrt(couple @ cov @ couple)
+
+
+proof(
+    "expected-distance-of-b",
+    """
+    using b - β = (X'X)^-1 X'ε
+    using E(b) = β
+    using Var(b) = σ^2 (X'X)^-1
+    claim E((b - β)'(b - β)) = σ^2 tr((X'X)^-1)
+    E((b - β)'(b - β)) = E(tr((b - β)(b - β)'))
+                       = tr(E((b - β)(b - β)'))
+                       = tr(Var(b))
+                       = σ^2 tr((X'X)^-1)
+    """,
+    hints=[
+        r"A number is its own trace. Rotate it, so that $(b - \beta)(b - \beta)^\top$ appears.",
+        r"Take the expectation inside the trace. Since $\beta$ is the mean of $b$, what is that expectation?",
+    ],
+    why=r"""The expected squared distance is the sum of the coefficients' variances. It is large when
+    $X^\top X$ has a small eigenvalue, as it does for collinear predictors.""",
+)

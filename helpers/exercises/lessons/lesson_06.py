@@ -149,17 +149,17 @@ proof(
     "sums-from-zero",
     """
     using X'e = 0
+    using ŷ'e = 0
     using ŷ = Hy, e = My
     using H is a projection, M is a projection
     claim y'y = ŷ'ŷ + e'e
     y'y = (ŷ + e)'(ŷ + e)
         = ŷ'ŷ + 2ŷ'e + e'e
-        = ŷ'ŷ + 2b'X'e + e'e
         = ŷ'ŷ + e'e
     """,
     hints=[
         r"Write $y$ as $\hat y + e$, and multiply out. Type $\hat y$ as `y_hat`.",
-        r"In the cross term, put $Xb$ for $\hat y$.",
+        "What does the right angle do to the cross term?",
     ],
     why="""Only the normal equations were needed, and every least-squares fit obeys them. These are sums of
     squares about zero.""",

@@ -48,7 +48,7 @@ proof(
     using h_i = x_i'G x_i
     using e_i = y_i - x_i'b
     claim y_i - x_i'a = e_i/(1 - h_i)
-    ? y_i - x_i'a = y_i - x_i'b + x_i'G x_i e_i/(1 - h_i)   # put in a
+    ? y_i - x_i'a = y_i - x_i'b + x_i'G x_i e_i/(1 - h_i)   # write out the estimate without the row
     ?             = e_i + h_i e_i/(1 - h_i)   # name the residual and the leverage
                   = e_i/(1 - h_i)
     """,
