@@ -6,10 +6,10 @@ from html import escape
 from typing import Any
 
 import ipywidgets
-from IPython import get_ipython
 from IPython.display import display
 
 from helpers.pages import NO_MATHS
+from helpers.running_cell import in_jupyterlab, running_cell
 
 # Each open figure or workbench, oldest first, with the cell and the run that made it.
 origins: "weakref.WeakKeyDictionary[Any, tuple[str, str]]" = weakref.WeakKeyDictionary()
@@ -31,15 +31,12 @@ class StandIn:
         self.name, self.displayed = f"mols-live-{widget.model_id}", False
         widget.add_class(self.name)
         self.report = ""  # HTML to go above the picture.
-        # Only JupyterLab and Notebook 7 send this. Elsewhere there may be no browser, so matplotlib draws.
-        self.browser_draws = "deletedCells" in _request().get("metadata", {})
+        self.browser_draws = in_jupyterlab()  # Elsewhere there may be no browser, so matplotlib draws.
 
     def show(self, words: str, png: bytes = b"", alt: str = "", update: bool = True) -> None:
         """A sentence, perhaps with a picture, in place of the last. update=False makes a new output."""
-        html, output = (
-            f"<div>{self.report}</div><p>{escape(words)}</p>",
-            {"text/plain": f"{words}\n{alt}".strip()},
-        )
+        html = f"<div>{self.report}</div><p>{escape(words)}</p>"
+        output = {"text/plain": f"{words}\n{alt}".strip()}
         # A picture can be hidden only inside our own HTML. The plain copy is for exports such as PDF.
         if png:
             output["image/png"] = encoded = b64encode(png).decode()
@@ -64,15 +61,3 @@ def take_over_cell(widget: ipywidgets.Widget) -> None:
         if cell and (its_cell in deleted or (its_cell == cell and its_run != run)):
             other.close()
     origins[widget] = cell, run
-
-
-def running_cell() -> tuple[str, str, list[str]]:
-    """The cell being run, this run of it, and the cells deleted since the last one."""
-    message = _request()
-    metadata = message.get("metadata", {})
-    cell = metadata.get("cellId") or message.get("content", {}).get("code", "")
-    return cell, message.get("header", {}).get("msg_id", ""), metadata.get("deletedCells", [])
-
-
-def _request() -> dict[str, Any]:
-    return getattr(get_ipython(), "parent_header", None) or {}

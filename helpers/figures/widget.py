@@ -10,12 +10,14 @@ import traitlets
 from IPython.display import display
 
 from helpers.figures.frames import Frame, FrameSource
-from helpers.figures.lifetime import StandIn, origins, running_cell, take_over_cell
+from helpers.figures.lifetime import StandIn, origins, take_over_cell
 from helpers.figures.marks import Drawing
 from helpers.figures.palette import COLORS
+from helpers.running_cell import running_cell
 
 _SOURCES = {path.name: path.read_text("utf-8") for path in Path(__file__).with_name("browser").glob("*.*s")}
 _LOADER, _STYLE = _SOURCES.pop("loader.js"), _SOURCES.pop("figure.css")
+INTERRUPTED = "Interrupted. Move a control to go on."
 
 
 def live_figures() -> list["FigureWidget"]:
@@ -100,10 +102,7 @@ class FigureWidget(anywidget.AnyWidget):
             with self._lock:
                 self._answer(request, buffers)
         except (Exception, KeyboardInterrupt, SystemExit) as error:
-            interrupted = isinstance(error, KeyboardInterrupt)
-            problem = (
-                "Interrupted. Move a control to go on." if interrupted else Frame([], error=error).problem
-            )
+            problem = INTERRUPTED if isinstance(error, KeyboardInterrupt) else Frame([], error=error).problem
             self.send({"id": request.get("id"), "problem": problem})
 
     def _answer(self, request: dict[str, Any], buffers: list[memoryview]) -> None:

@@ -1,6 +1,6 @@
 """The assumptions of one or more verdicts, as one sentence that says each thing once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from helpers.errors import DataError
@@ -11,29 +11,27 @@ from helpers.symbolic.scalars import Contradiction, OutOfSteps
 from helpers.symbolic.terms import Term
 
 
-def fixed(symbols: Iterable[Term]) -> Words:
-    ordered = sorted(set(symbols), key=str)
-    return Words(*listed(ordered), " are fixed" if ordered[1:] else " is fixed")
+class Fixed(Words):
+    def __init__(self, symbols: Iterable[Term]) -> None:
+        self.symbols = sorted(set(symbols), key=str)
+        super().__init__(*listed(self.symbols), " are fixed" if self.symbols[1:] else " is fixed")
 
 
-def inverted(A: Term) -> Words:
-    return Words(A, " is not 0" if A.is_scalar else " has an inverse")
+class Invertible(Words):
+    def __init__(self, A: Term) -> None:
+        self.matrix = A
+        super().__init__(A, " is not 0" if A.is_scalar else " has an inverse")
 
 
-def assuming(assumptions: Iterable[Words]) -> Words:
-    symbols, inverses, others = [], [], []
-    for each in assumptions:
-        if str(each).endswith(" fixed"):
-            symbols += each.pieces[::2]
-        elif str(each).endswith((" is not 0", " has an inverse")):
-            inverses.append(each.pieces[0])
-        else:
-            others.append(each)
+def assuming(assumptions: Sequence[Words]) -> Words:
+    symbols = [symbol for each in assumptions if isinstance(each, Fixed) for symbol in each.symbols]
+    inverses = [each.matrix for each in assumptions if isinstance(each, Invertible)]
+    others = [each for each in assumptions if not isinstance(each, Fixed | Invertible)]
     form, simple = NormalForm(), Simplifier([]).simple
     for A in sorted(dict.fromkeys(inverses), key=lambda A: A.length):
         with suppress(DataError, NotImplementedError, OutOfSteps, Contradiction):
             if form.inverse_if_known(form.of(simple(A)), A.shape[0]):  # It follows from those before it.
                 continue
             form.of(simple(A.inv()))
-        others.append(inverted(A))
-    return sentence("Assuming", [fixed(symbols)] * bool(symbols) + others)
+        others.append(Invertible(A))
+    return sentence("Assuming", [Fixed(symbols), *others] if symbols else others)

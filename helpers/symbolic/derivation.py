@@ -1,5 +1,6 @@
 """A proof with every step marked: right, wrong, or a leap."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,8 @@ from helpers.symbolic.typeset import latex
 from helpers.symbolic.verdict import WORST_FIRST, Counterexample, Verdict
 
 MOST_ADVICE = 3  # Working out what to show first takes time, so only the first few leaps are told.
+FAULTS = {"refuted": "is wrong", "leap": "is true, but is a leap"}
+FAULTS |= dict.fromkeys(["tested", "unknown"], "is not proved")
 
 
 class Step:
@@ -23,11 +26,8 @@ class Step:
 
     def __init__(self, proof: "Derivation", at: int) -> None:
         self.proof, self.at, self.link = proof, at, proof.script.links[at]
-        self.statement, self.reason, self.expression = (
-            self.link.statement,
-            self.link.reason,
-            self.link.statement.right,
-        )
+        self.statement, self.reason = self.link.statement, self.link.reason
+        self.expression = self.statement.right
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -36,9 +36,8 @@ class Step:
         verdict = self.proof.script.verdict(self.statement)
         for A in self.statement.divisors if verdict and self.proof.script.claims else ():
             if not self.proof.may_invert(A):
-                return Verdict(
-                    "unknown", Words("Nothing here says that ", A, " can be inverted, or divided by.")
-                )
+                doubt = Words("Nothing here says that ", A, " can be inverted, or divided by.")
+                return Verdict("unknown", doubt)
         return verdict
 
     @property
@@ -62,6 +61,7 @@ class Derivation:
         # Only the first wrong step is blamed, since those after it may be right but for that one.
         self.wrong = next((step for step in self.steps if step.verdict.status == "refuted"), None)
         self.marked = self.steps[: self.wrong.at + 1] if self.wrong else self.steps
+        self.verdicts = self.results + [step.verdict for step in self.marked]
 
     @cached_property
     def marker(self) -> Marker:
@@ -69,23 +69,19 @@ class Derivation:
 
     def may_invert(self, A: Term) -> bool:
         """Whether the claim and the hypotheses show that A has an inverse."""
-        X, terms = self.script.scope.known["X"], self.script.terms
-        granted = [B for each in terms for B in each.divisors] + [X.T @ X] * any(X in t.parts for t in terms)
-        return A in granted or bool(
-            self.script.verdict(invertible(A), *map(invertible, dict.fromkeys(granted)))
-        )
+        granted = self.script.divisors(self.script.terms)
+        return A in granted or bool(self.script.verdict(invertible(A), *map(invertible, granted)))
 
     @cached_property
     def remaining(self) -> list[Statement]:
         """What is still to be shown of each claim."""
-        routes = [
-            Route([step.statement for step in self.marked if step.verdict], c) for c in self.script.claims
-        ]
+        true_steps = [step.statement for step in self.marked if step.verdict]
+        routes = [Route(true_steps, claim) for claim in self.script.claims]
         return [route.remaining() for route in routes if not route.is_complete()]
 
     @property
     def status(self) -> str:
-        statuses = [verdict.status for verdict in (*self.results, *(step.verdict for step in self.marked))]
+        statuses = [verdict.status for verdict in self.verdicts]
         return min([*statuses, "unknown" if self.remaining else "proved"], key=WORST_FIRST.index)
 
     @property
@@ -132,49 +128,44 @@ class Derivation:
         if not target.is_about_a_law:
             return self.marker.advice(target, self.marker.known_before(at))
         mark = self.marker.judge_law(target, self.marker.known_before(at))
-        return (
-            Words("First show that ", mark.show_first, ".")
-            if mark.leap
-            else Words("Now state that ", target, ".")
-        )
+        if mark.leap:
+            return Words("First show that ", mark.show_first, ".")
+        return Words("Now state that ", target, ".")
 
     @cached_property
     def rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for step in self.steps:
-            status, remark, finding = "unfinished" if step.link.is_gap else "unmarked", Words(), Words()
-            if step in self.marked and not step.link.is_gap:
-                status = "leap" if self.shows_facts and step.leap else step.verdict.status
-            if status == "proved" and self.shows_facts:
-                remark = Words(
-                    *listed(fact.words for fact in self.marker.mark(step.at).facts)
-                    or ["algebra"] * (not step.reason)
-                )
-                remark = Words() if str(remark) == step.reason else remark
-            elif status == "leap":
-                is_early = sum(row.status == "leap" for row in rows) < MOST_ADVICE
-                advice = self.advice(step.statement, step.at) if is_early else ""
-                finding = Words("True, but too much for one step. ", advice)
-            elif status in ("refuted", "tested", "unknown"):
-                slip = likely_slip(step.statement, self.script) if status == "refuted" else None
-                finding = step.verdict.finding(slip)
-            rows.append(
-                Row(step.statement, status, step.link.continues, step.at + 1, step.reason, remark, finding)
-            )
-        return rows
+        return [self.row(step) for step in self.steps]
+
+    def row(self, step: Step) -> Row:
+        row = Row(step.statement, "unmarked", step.link.continues, step.at + 1, step.reason)
+        if step.link.is_gap:
+            return replace(row, status="unfinished")
+        if step not in self.marked:
+            return row
+        if not step.verdict:
+            slip = likely_slip(step.statement, self.script) if step is self.wrong else None
+            return replace(row, status=step.verdict.status, finding=step.verdict.finding(slip))
+        if not self.shows_facts:
+            return replace(row, status="proved")
+        if step.leap:
+            is_early = sum(earlier.leap for earlier in self.steps[: step.at]) < MOST_ADVICE
+            advice = self.advice(step.statement, step.at) if is_early else ""
+            return replace(row, status="leap", finding=Words("True, but too much for one step. ", advice))
+        facts = Words(*listed(fact.words for fact in self.marker.mark(step.at).facts))
+        remark = facts if facts or step.reason else Words("algebra")
+        return replace(row, status="proved", remark=None if str(remark) == step.reason else remark)
 
     @cached_property
     def summary(self) -> tuple[str, Words]:
         """The look of the whole, and one or two sentences on it."""
-        for result in (result for result in self.results if not result):
-            return result.status, Words(
-                "The earlier result ", *result.statements, " fails. ", result.finding()
-            )
+        for result in self.results:
+            if not result:
+                failure = Words("The earlier result ", *result.statements, " fails. ", result.finding())
+                return result.status, failure
         for row in sorted(self.rows, key=lambda row: row.status != "refuted"):
-            faults = {"refuted": "is wrong", "leap": "is true, but is a leap", "unfinished": ""}
-            if fault := faults.get(row.status, "is not proved" * (row.status in WORST_FIRST[:-1])):
-                later = " The steps after it are not marked." * (self.marked != self.steps)
-                return row.status, Words(f"Step {row.number} {fault}.{later}")
+            if row.status in FAULTS:
+                later = "" if self.marked == self.steps else " The steps after it are not marked."
+                return row.status, Words(f"Step {row.number} {FAULTS[row.status]}.{later}")
         hint = Words(" ", self.next_step()) if self.script.wants_hint else ""
         if any(step.link.is_gap for step in self.steps):
             return "unfinished", Words("Fill in each line that is left open.", hint)
@@ -195,7 +186,7 @@ class Derivation:
         return Words(*(sentence(word, items) for word, items in terms.items()))
 
     def assuming(self) -> Words:
-        return assuming(w for v in (*self.results, *(s.verdict for s in self.marked)) for w in v.assumed)
+        return assuming([each for verdict in self.verdicts for each in verdict.assumed])
 
     def __repr__(self) -> str:
         first = f"{self.status}: {self.summary[1]} {self.opening()}{self.assuming()}".strip()

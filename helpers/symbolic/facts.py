@@ -29,47 +29,61 @@ RULES = [
 
 class Facts:
     def __init__(self, script: Script) -> None:
-        self.script, errors, X = script, script.errors, script.scope.known["X"]
-        statements = [link.statement for link in script.links if not link.is_gap] + script.terms
-        parts = list(dict.fromkeys(part for each in statements for part in each.parts))[::-1]
-        stated = script.hypotheses + [each for each in declared(statements) if each.has_moments]
-        self.random: set[Term] = set()
-        if any(each.has_moments for each in statements):
-            with suppress(*FAILURES):
-                y = model_of(errors)[0]
-                setting = Setting(equation(Var(y), E(y) @ y.T), stated, errors)
-                setting.plain(Var(y) @ E(y))
-                self.random = setting.moments.random
-                stated += sorted(setting.moments.defaults_used, key=repr)
+        self.script = script
+        self.statements = [link.statement for link in script.links if not link.is_gap] + script.terms
+        self.parts = list(dict.fromkeys(part for each in self.statements for part in each.parts))[::-1]
+        self.random, stated = self.randomness()
         # They are listed in the order in which one would usually use them.
-        self.all = []
-        for number, result in enumerate(script.results, 1):
-            words = named(result, f"earlier result {number}")
-            if not any(set(each.terms) == set(claim.terms) for each in result for claim in script.claims):
-                self.all.append(Fact(words, statements=restated(result, errors), is_result=True))
-        for name in (part for part in parts if part.op is ops.NAME):
+        self.all = [*self.results(), *self.definitions(), *RULES, *self.hypotheses(stated), *self.inverses()]
+        self.routine = Fact(Words())
+        self.take_as_read()
+
+    def randomness(self) -> tuple[set[Term], list[Statement]]:
+        """The random symbols, and the hypotheses together with the model's own."""
+        stated = self.script.hypotheses + [each for each in declared(self.statements) if each.has_moments]
+        if any(each.has_moments for each in self.statements):
+            with suppress(*FAILURES):
+                y = model_of(self.script.errors)[0]
+                setting = Setting(equation(Var(y), E(y) @ y.T), stated, self.script.errors)
+                setting.plain(Var(y) @ E(y))
+                return setting.moments.random, stated + sorted(setting.moments.defaults_used, key=repr)
+        return set(), stated
+
+    def results(self) -> Iterator[Fact]:
+        claimed = [set(claim.terms) for claim in self.script.claims]
+        for number, result in enumerate(self.script.results, 1):
+            if not any(set(each.terms) in claimed for each in result):
+                words = named(result, f"earlier result {number}")
+                yield Fact(words, statements=restated(result, self.script.errors), is_result=True)
+
+    def definitions(self) -> Iterator[Fact]:
+        for name in (part for part in self.parts if part.op is ops.NAME):
             inner = [part for part in name.args[0].written if f"{name}{part}" == "eŷ"]  # e is also y - Xb.
-            words = Words("the model") if name == errors else Words("the definition of ", name)
+            words = Words("the model") if name == self.script.errors else Words("the definition of ", name)
             inverses = tuple(A for A in name.args if A.op is ops.INVERSE and not A.is_scalar)
-            self.all.append(Fact(words, (name, *inner), inverses))
-        self.all += RULES
+            yield Fact(words, (name, *inner), inverses)
+
+    def hypotheses(self, stated: list[Statement]) -> Iterator[Fact]:
         for each in stated:
             means = [mean for mean in stated if mean.left.op is ops.E and each.left.op is ops.VAR]
-            self.all.append(Fact(named([each], "a hypothesis"), statements=restated([each, *means], errors)))
-        divisors = [A for each in statements for A in each.divisors] + [X.T @ X] * (X in parts)
-        inverted = [A for A in dict.fromkeys(divisors) if not A.is_scalar]
+            yield Fact(named([each], "a hypothesis"), statements=restated([each, *means], self.script.errors))
+
+    def inverses(self) -> Iterator[Fact]:
+        inverted = [A for A in self.script.divisors(self.statements) if not A.is_scalar]
         for A in inverted:  # To invert a product is to invert its factors.
             inverses = tuple(B.inv() for B in (A, *inverted) if B == A or B in A.args)
-            self.all.append(Fact(Words("the inverse of ", A), inverses=inverses))
-        # Some things are taken as read, unless they are what the proof is for.
-        self.routine = Fact(Words())
+            yield Fact(Words("the inverse of ", A), inverses=inverses)
+
+    def take_as_read(self) -> None:
+        """Allow the symmetry of a name, ŷ = Hy and e = My, unless they are what the proof is for."""
         aims = self.aims(lambda aim: aim.relation != "=" or not self.prove(aim, []))
         aims = [aim for aim in aims if aim.relation == "="]
-        symmetries = self.symmetries([each.left for each in script.definitions])
+        symmetries = self.symmetries([each.left for each in self.script.definitions])
         if not (symmetries.statements and any(self.prove(aim, [symmetries]) for aim in aims)):
             self.routine = symmetries
-        for fact in self.second_definitions(parts):
-            self.all += [] if any(self.prove(aim, [fact]) for aim in aims) else [fact]
+        for fact in self.second_definitions():
+            if not any(self.prove(aim, [fact]) for aim in aims):
+                self.all.append(fact)
 
     def aims(self, takes_work: Callable[[Statement], bool]) -> list[Statement]:
         """The claims that take some work, or without any claim the last chain that does."""
@@ -77,11 +91,11 @@ class Facts:
         found = (s for s in self.script.claims or chains if s and (s.is_about_a_law or takes_work(s)))
         return list(found if self.script.claims else islice(found, 1))
 
-    def second_definitions(self, parts: list[Term]) -> Iterator[Fact]:
+    def second_definitions(self) -> Iterator[Fact]:
         """Books also define ŷ as Hy, and e as My."""
-        known = self.script.scope.known
+        known, own = self.script.scope.known, self.script.scope.own
         for name, matrix in ("yhat", "H"), ("e", "M"):
-            if known.get(name) in parts and not self.script.scope.own.keys() & {"b", "yhat", "e", "H", "M"}:
+            if known.get(name) in self.parts and not own.keys() & {"b", "yhat", "e", "H", "M"}:
                 statement = equation(known[name], known[matrix] @ known["y"])
                 yield Fact(Words(statement), names=(known["M"],) * (name == "e"), statements=(statement,))
 

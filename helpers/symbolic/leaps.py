@@ -1,6 +1,6 @@
 """Which facts each step of a proof uses, and whether it uses too many at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -61,9 +61,8 @@ class Marker(Facts):
         seen = visible(step.terms).union(*map(brings, free))
         for count in range(most + 1):
             for chosen in combinations(facts, count):
-                if (bear_on(seen, chosen) or bear_on(seen, chosen[::-1])) and self.prove(
-                    step, [*chosen, *free]
-                ):
+                is_relevant = bear_on(seen, chosen) or bear_on(seen, chosen[::-1])
+                if is_relevant and self.prove(step, [*chosen, *free]):
                     return chosen
         return None
 
@@ -115,8 +114,12 @@ class Marker(Facts):
                 facts = self.fewest(equation(law.left, step.left), known, MOST_FACTS)
                 if facts is not None and (law not in self.laws or len(facts) < 2):
                     return Mark((fact, *facts))
-        if step.relation == INDEPENDENT or step.right.data in "tF":
-            return self.judge_by_parts(step, known)
+        if step.relation == INDEPENDENT:
+            return self.judge_independence(step, known)
+        return self.judge_ratio(step, known) if step.right.data in "tF" else self.judge_moments(step, known)
+
+    def judge_moments(self, step: Statement, known: list[Fact]) -> Mark:
+        """A normal or a χ² law needs its mean and its variance."""
         # Normality brings the rules for moments with it, and a projection's symmetry is taken as read.
         free = [f for f in known if f.rules or self.script.errors in f.names or self.laws & set(f.statements)]
         free.append(self.symmetries([name for fact in self.all for name in fact.names]))
@@ -125,10 +128,8 @@ class Marker(Facts):
         parameters = step.right.args
         mean, variance = parameters if step.right.data == "N" else (parameters[0], 2 * parameters[0])
         shown = [each for line in known if line.is_progress for each in line.statements]
-        u = replaced(
-            step.left,
-            {each.left: each.right for each in shown if each.relation == "=" and not each.has_moments},
-        )
+        rewrites = {each.left: each.right for each in shown if each.relation == "=" and not each.has_moments}
+        u = replaced(step.left, rewrites)
         for moment in equation(E(u), mean), equation(Var(u), variance):
             facts = self.fewest(moment, others, MOST_FACTS, free)
             used += facts or ()
@@ -138,20 +139,45 @@ class Marker(Facts):
                 return Mark(leap=True, show_first=Words(moment if is_normal else A_PROJECTION))
         return Mark(tuple(dict.fromkeys(used)))
 
-    def judge_by_parts(self, step: Statement, known: list[Fact]) -> Mark:
-        """Independence needs a covariance or a product that is 0. t and F need a χ² and an independence."""
-        earlier = [(fact, each) for fact in known for each in fact.statements]
-        needed = [[fact for fact, each in earlier if each.relation == INDEPENDENT]]
-        if step.relation == INDEPENDENT:
-            zeros = [(fact, each.left) for fact, each in earlier if each.right.op is ops.ZERO]
-            needed[0] += [fact for fact, left in zeros if left.op is ops.COV or fact.is_progress]
-        else:
-            laws = [(fact, each.right.args[0]) for fact, each in earlier if each.right.data == "χ²"]
-            needed.append([fact for fact, k in laws if self.script.verdict(equation(k, step.right.args[-1]))])
-        wanted = (
-            "the denominator holds a χ², independent of the numerator" if needed[1:] else "a covariance is 0"
-        )
-        return Mark(tuple(facts[0] for facts in needed if facts), not all(needed), Words(wanted))
+    def judge_independence(self, step: Statement, known: list[Fact]) -> Mark:
+        """Each two of the quantities need an earlier independence, covariance of 0 or product of 0."""
+        facts = [self.separating(u, v, known) for u, v in combinations(step.terms, 2)]
+        return Mark(tuple(dict.fromkeys(filter(None, facts))), not all(facts), Words("a covariance is 0"))
+
+    def judge_ratio(self, step: Statement, known: list[Fact]) -> Mark:
+        """t and F need a χ² on the denominator's degrees of freedom, and its independence of the rest."""
+        stated = [fact for fact in known if any(each.relation == INDEPENDENT for each in fact.statements)]
+        for fact, law in [(f, each) for f in known for each in f.statements if each.right.data == "χ²"]:
+            fits = self.script.verdict(equation(law.right.args[0], step.right.args[-1]))
+            if fits and (independence := self.separating(step.left, law.left, stated)):
+                return Mark((independence, fact))
+        return Mark(leap=True, show_first=Words("the denominator holds a χ², independent of the numerator"))
+
+    def separating(self, u: Term, v: Term, known: list[Fact]) -> Fact | None:
+        """A fact that separates two quantities, of which one goes with u and the other with v."""
+
+        def goes_with(a: Term, b: Term) -> bool:
+            return a in b.parts or not self.script.verdict(Statement(INDEPENDENT, (a, b)))
+
+        for fact in known:
+            for a, b in separated(fact, self.random):
+                if (goes_with(a, u) and goes_with(b, v)) or (goes_with(b, u) and goes_with(a, v)):
+                    return fact
+        return None
+
+
+def separated(fact: Fact, random: set[Term]) -> Iterator[tuple[Term, ...]]:
+    """The pairs that a fact shows to be independent or uncorrelated. AB = 0 does so for Az and Bᵀz."""
+    for each in fact.statements:
+        left, is_zero = each.left, each.relation == "=" and each.right.op is ops.ZERO
+        if each.relation == INDEPENDENT:
+            yield from combinations(each.terms, 2)
+        elif is_zero and left.op is ops.COV:
+            yield left.args
+        elif is_zero and left.op is ops.MULTIPLY and fact.is_progress:
+            for cut in range(1, len(left.args)):
+                A, B = ops.multiplied(*left.args[:cut]), ops.multiplied(*left.args[cut:])
+                yield from ((A @ z, B.T @ z) for z in random if A.shape[1] == z.shape[0] == B.shape[0])
 
 
 def visible(terms: Iterable[Term]) -> set[Any]:

@@ -82,6 +82,13 @@ class Script:
     def verdict(self, statement: Statement, *more: Statement) -> Verdict:
         return decide(statement, (*self.hypotheses, *more), self.errors)
 
+    def divisors(self, statements: list[Statement]) -> list[Term]:
+        """All that some statements take to have an inverse. With X comes XᵀX."""
+        X, found = self.scope.known["X"], [A for each in statements for A in each.divisors]
+        if any(X in each.parts for each in statements):
+            found.append(X.T @ X)
+        return list(dict.fromkeys(found))
+
     def chain_ending(self, at: int) -> tuple[Statement | None, int]:
         """What the chain that ends with this step says as a whole, and where it starts."""
         links = self.links
@@ -141,9 +148,8 @@ class Script:
         if sign and (before := self.line[start : sign.start()].strip()) and not DOTS.search(before):
             self.end, self.is_open = self.expression(start, sign.start()), True
         if sign and self.end is not None:
-            self.links.append(
-                Link(Statement(relation_of(sign[0]), (self.end, GAP)), not self.is_open, reason)
-            )
+            gap = Statement(relation_of(sign[0]), (self.end, GAP))
+            self.links.append(Link(gap, not self.is_open, reason))
             self.end, self.is_open = GAP, False
 
     def expression(self, start: int, stop: int) -> Term:
@@ -211,22 +217,18 @@ class Script:
         sizes = list(dict.fromkeys([self.scope.known["X"].shape[0], *seen]))
         # An I whose size had to be chosen is shown with that size.
         marked = {A: replace(A, data=None) for A in statement.parts if A.op is ops.IDENTITY and open_sizes(A)}
-        statement, choices = (
-            replace(statement, terms=tuple(t.substitute(marked) for t in statement.terms)),
-            [],
-        )
+        terms, choices = [term.substitute(marked) for term in statement.terms], []
         for choice in islice(product(*([sympy.S.One] if "zero" in s.name else sizes for s in unknown)), 6):
             chosen = dict(zip(unknown, choice, strict=True))
-            choices.append(replace(statement, terms=tuple(resized(t, chosen) for t in statement.terms)))
+            choices.append(replace(statement, terms=tuple(resized(term, chosen) for term in terms)))
         can_choose = len(choices) > 1 and GAP not in statement.terms
         return next((each for each in choices if can_choose and self.verdict(each)), choices[0])
 
     def special(self, node: Any) -> list[Statement]:
         first, *rest = node.children
         if node.data == "different":
-            return [
-                Statement("≠", tuple(Term(ops.INDEX, data=sympy.Symbol(i)) for i in (first[0], first[-1])))
-            ]
+            i, j = (Term(ops.INDEX, data=sympy.Symbol(name)) for name in (first[0], first[-1]))
+            return [Statement("≠", (i, j))]
         if node.data == "properties":
             A = square(bare(self.build(first)))
             return [self.settled(each) for word in rest for each in meaning_of(word, A)]

@@ -8,7 +8,7 @@ import sympy
 from helpers.errors import DataError
 from helpers.symbolic import operations as ops
 from helpers.symbolic import symbols as model
-from helpers.symbolic.assumptions import fixed, inverted
+from helpers.symbolic.assumptions import Fixed, Invertible
 from helpers.symbolic.calculus import Expansion
 from helpers.symbolic.claim import Claim, Simplifier
 from helpers.symbolic.moments import Moments
@@ -97,7 +97,7 @@ class Setting(Simplifier):
     def assumptions(self) -> Iterator[Words]:
         """All that was taken for granted beyond the hypotheses."""
         if constants := [symbol for symbol in self.moments.fixed or () if not symbol.data.is_integer]:
-            yield fixed(constants)
+            yield Fixed(constants)
         yield from map(Words, sorted(self.moments.defaults_used, key=repr))
         for pair in self.moments.uncorrelated:
             yield Words(*listed(pair), " are uncorrelated")
@@ -111,7 +111,7 @@ class Setting(Simplifier):
                 yield Words(Statement(">", (symbol, as_term(0))))
         for term in dict.fromkeys(self.inverted.values()):
             if not term.is_scalar or (term in self.parts and not term._sympy_().is_nonzero):
-                yield inverted(term)
+                yield Invertible(term)
 
 
 def meaning(term: Term) -> str:

@@ -99,6 +99,11 @@ HONEST = {
         claim independent(b, s²)
         independent(b, e)
         so independent(b, s²)""",
+    "independence from a product that is 0": """
+        given ε ~ N(0, σ²I)
+        using HH = H
+        HM = H(I - H) = H - HH = 0
+        independent(y'Hy, y'My)""",
     "QR": """
         let Q: n×p orthonormal
         let R: p×p
@@ -128,6 +133,10 @@ LEAPS = {
     "a padded normal law": "given ε ~ N(0, σ²I) \n b = b + 0 ~ N(β, σ²(X'X)^-1)",
     "a bare χ²": "given ε ~ N(0, σ²I) \n using H is a projection \n (b - β)'X'X(b - β)/σ² ~ chi2(p)",
     "independence after an idle line": "given ε ~ N(0, σ²I) \n y - y = 0 \n independent(b, s²)",
+    "independence after an unrelated 0": "given ε ~ N(0, σ²I) \n using tr(H) = p \n tr(H) - p = 0 \n independent(b, s²)",
+    "independence after another pair's": "given ε ~ N(0, σ²I) \n let z ~ N(0, 1) \n given independent(z, ε) \n independent(b, s²)",
+    "independence after another covariance": "given ε ~ N(0, σ²I) \n let u, v: n \n given X'u = 0, X'v = 0, u'v = 0 \n using Cov(u'y, v'y) = 0 \n independent(b, s²)",
+    "a third quantity": "given ε ~ N(0, σ²I) \n let u, v: n \n given X'u = 0, X'v = 0, u'v = 0 \n using Cov(u'y, v'y) = 0 \n independent(u'y, v'y, b)",
     "a law from three facts": "given ε ~ N(0, σ²I) \n let w: n \n given w'X = 0 \n given w'w = 9 \n let z = w'y/(3σ) \n z ~ N(0, 1)",
     "independence from a hypothesis": "given ε ~ N(0, σ²I) \n let w: n \n given w'X = 0 \n independent(b, w'y)",
     "a χ²": "given ε ~ N(0, σ²I) \n e'e/σ² ~ chi2(n - p)",
