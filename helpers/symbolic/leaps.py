@@ -59,10 +59,12 @@ class Marker(Facts):
     def fewest(self, step: Statement, facts: list[Fact], most: int, free: Sequence[Fact] = ()) -> Any:
         """The fewest facts that prove a step beside the free ones, or None if that takes more than `most`."""
         seen = visible(step.terms).union(*map(brings, free))
+        changed = {part for part in visible([step.left]) ^ visible([step.right]) if isinstance(part, Term)}
         for count in range(most + 1):
-            for chosen in combinations(facts, count):
-                is_relevant = bear_on(seen, chosen) or bear_on(seen, chosen[::-1])
-                if is_relevant and self.prove(step, [*chosen, *free]):
+            sets = [s for s in combinations(facts, count) if bear_on(seen, s) or bear_on(seen, s[::-1])]
+            # The likeliest facts speak of what only one side shows.
+            for chosen in sorted(sets, key=lambda chosen: len(changed.difference(*map(brings, chosen)))):
+                if self.prove(step, [*chosen, *free]):
                     return chosen
         return None
 

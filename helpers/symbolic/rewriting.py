@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy
 
-from helpers.symbolic.scalars import Contradiction, OutOfSteps, expanded_terms, factors, tidy
+from helpers.symbolic.scalars import Contradiction, OutOfSteps, expanded_terms, factors, symbols_of, tidy
 from helpers.symbolic.terms import Term
 
 Polynomial = dict[str, Any]
@@ -98,8 +98,9 @@ class Rewriter:
         """A coefficient in lowest terms, in the light of every rule found so far."""
         if c.is_Rational:
             return c
-        c = c.xreplace({s: self.trace(self.traces[s]) for s in c.free_symbols if s in self.traces})
-        c = c.xreplace(self.solved)
+        values = {s: self.trace(self.traces[s]) for s in symbols_of(c) if s in self.traces}
+        c = c.xreplace({s: value for s, value in values.items() if value is not s})
+        c = c.xreplace({s: self.solved[s] for s in symbols_of(c) if s in self.solved})
         self.spend(2 if not c.has(sympy.Add) else 10 * min(expanded_terms(c), 1000))
         return tidy(c)
 

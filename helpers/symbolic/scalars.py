@@ -56,16 +56,18 @@ def tidy(value: Any) -> Any:
         raise OutOfSteps
     has_roots = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))
     if has_roots or value.has(sympy.Function, sympy.NumberSymbol):
-        return sympy.cancel(numerator / denominator)
-    # The same for a plain ratio of polynomials, several times as fast.
-    ring = polynomials(tuple(sorted(value.free_symbols, key=sympy.default_sort_key)))
-    if not (below := ring(denominator)):
+        _, (above, below) = sympy.sring([numerator, denominator])
+    else:  # The same for a plain ratio of polynomials, several times as fast.
+        ring = polynomials(tuple(sorted(value.free_symbols, key=sympy.default_sort_key)))
+        above, below = ring(numerator), ring(denominator)
+    if not below:
         raise Contradiction
-    above, below = ring(numerator).cancel(below)
+    above, below = above.cancel(below)
     return above.as_expr() / below.as_expr()
 
 
 polynomials = lru_cache(maxsize=256)(lambda symbols: sympy.ring(symbols, sympy.ZZ)[0])
+symbols_of = lru_cache(maxsize=4096)(lambda value: value.free_symbols)
 factored = lru_cache(maxsize=4096)(sympy.factor)
 
 
