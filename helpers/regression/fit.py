@@ -17,7 +17,7 @@ from helpers.regression.factorization import DependentColumns
 from helpers.regression.inputs import data_frame
 from helpers.regression.least_squares import OutOfRange, least_squares
 from helpers.regression.precise import Array, sum_of_squares
-from helpers.regression.sandwich import sandwich
+from helpers.regression.sandwich import clustered, unequal_variances
 from helpers.regression.statistics import Statistics, sequential_effects
 from helpers.wording import listing
 
@@ -193,9 +193,10 @@ class Fit(Statistics):
             raise DataError(f'The covariance must be "HC0", "HC1", "HC2", "HC3" or "cluster", not {kind!r}.')
         if (kind == "cluster") != (groups is not None):
             raise DataError('"cluster" and groups go together: fit.robust("cluster", groups=g).')
-        clusters = None if groups is None else self.design.clusters(groups)
-        robust = sandwich(self.solution, self.weights, self.df_resid, kind, clusters)
-        return Fit(self.design, self.solution, robust)
+        parts = self.solution, self.weights, self.df_resid + self.p  # Rows of weight 0 do not count.
+        if kind == "cluster":
+            return Fit(self.design, self.solution, clustered(*parts, self.design.clusters(groups)))
+        return Fit(self.design, self.solution, unequal_variances(*parts, kind))
 
     def anova(self, *others: Any, by_term: bool = True) -> "DataFrame":
         """The ANOVA table: what each term adds to those before it, or one Regression row for them all.

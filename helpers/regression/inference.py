@@ -21,7 +21,7 @@ def prediction_se(fit: Statistics, A: Array, w: Array | None) -> Array:
     """√(x' Var(b) x) for each row x of A. For one new y of weight w, s²/w is added under the root."""
     Z = fit.solution.coordinates(A)  # A row's squared length is x'(X'X)⁻¹x.
     if fit.sandwich:
-        variance = (fit.sandwich.half(Z) ** 2).sum(axis=-2).T
+        variance = fit.sandwich.meat.diagonal_between(Z)
     else:
         variance = np.multiply.outer(sum_of_squares(Z.T), fit.sigma2)
     return np.sqrt(variance if w is None else variance + np.multiply.outer(ratio(1, w), fit.sigma2))
@@ -30,7 +30,10 @@ def prediction_se(fit: Statistics, A: Array, w: Array | None) -> Array:
 def f_test(fit: Statistics, directions: Array, u: Array) -> tuple[Array, Array]:
     """F and its p-value, for q effects u whose squares add up to the extra sum of squares: (u'u / q) / s²."""
     q = len(u)
-    F = fit.sandwich.f_value(directions, u) if fit.sandwich else ratio(sum_of_squares(u) / q, fit.sigma2)
+    if fit.sandwich:  # u' Var(u)⁻¹ u / q
+        F = fit.sandwich.meat.wald(directions, u) / q
+    else:
+        F = ratio(sum_of_squares(u) / q, fit.sigma2)
     return F, special.fdtrc(q, fit.df_test, F)
 
 

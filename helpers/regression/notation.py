@@ -76,6 +76,8 @@ def expand(text: str, columns: tuple[str, ...], categories: tuple[str, ...]) -> 
             "takes away a term that is there, *, :, / and ** combine different terms, and a name like `2019` "
             f"needs backticks. Remove the idle part, or for arithmetic write {fixes}."
         )
+    if both := [as_typed(term[0]) for key, term in responses.items() if key in terms]:
+        raise DataError(f"{both[0]} is on both sides of the ~, so it would explain itself. Remove one.")
     return list(responses.values()), sorted(terms.values(), key=len)
 
 

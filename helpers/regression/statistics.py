@@ -131,7 +131,7 @@ class Statistics:
     def cov(self) -> Array:
         """The estimate of Var(b): s²(X'X)⁻¹, or the sandwich after `robust`."""
         if self.sandwich:
-            return self.sandwich.cov(self.solution.r_inv)
+            return self.sandwich.meat.between(self.solution.r_inv)  # bread, meat, bread'
         return np.multiply.outer(self.sigma2, self.xtx_inv)
 
     @named_statistic
@@ -160,7 +160,7 @@ class Statistics:
     def f_value(self) -> Array:
         """F for the hypothesis that only the constant matters: (ESS / (p - 1)) / s², or its robust form."""
         if self.sandwich and self.df_model:
-            return self.sandwich.f_value(*sequential_effects(self))
+            return self.sandwich.meat.wald(*sequential_effects(self)) / self.df_model
         return ratio(self.ess / (self.df_model or np.nan), self.sigma2)
 
     @statistic

@@ -154,6 +154,8 @@ short = [1, 2, 3]
         ("y ~ C(g) == 'a'", {}, "for arithmetic write"),
         ("y ~ x, g", {}, "joined by"),
         ("y ~ x # + g", {}, "cannot be read"),
+        ("y ~ x + y", {}, "y is on both sides"),
+        ("log(y) + x ~ g * log(y)", {}, r"log\(y\) is on both sides"),
         ("y ~ x ~ g", {}, "needs a response"),
         (". ~ x", {}, "needs a response"),
         ("y ~ I(x > 1 & x < 4)", {}, "brackets"),

@@ -16,7 +16,7 @@ from helpers.regression.least_squares import Solution
 PACKAGE = Path(helpers.__file__).parent
 FILES = {path.stem: path.read_text(encoding="utf-8") for path in (PACKAGE / "regression").glob("*.py")}
 STATISTICS = ["statistics", "inference", "influence", "sandwich"]
-NUMERICS = {"least_squares", "factorization", "precise"}
+NUMERICS = {"least_squares", "factorization", "precise", "meat"}
 
 
 def imports(name):
