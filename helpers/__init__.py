@@ -1,5 +1,6 @@
 """Fits, figures, proofs and exercises for the matrix-ols lessons."""
 
+# ruff: noqa: F401
 import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -11,22 +12,6 @@ if TYPE_CHECKING:
     from helpers.figures.explore import explore
     from helpers.regression import DataError, Fit, compare, ols
 
-__all__ = [
-    "DataError",
-    "Fit",
-    "check",
-    "compare",
-    "controls",
-    "explore",
-    "hint",
-    "load",
-    "ols",
-    "plots",
-    "progress",
-    "read_table",
-    "solution",
-]
-
 # Each name is imported on first use, so a script that only fits never loads the widgets.
 _HOMES = {
     "data": ["load", "read_table"],
@@ -34,6 +19,7 @@ _HOMES = {
     "figures.explore": ["explore"],
     "regression": ["DataError", "Fit", "compare", "ols"],
 }
+__all__ = ["controls", "plots", *(name for names in _HOMES.values() for name in names)]
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     import_module("helpers.cell_magics").register(_shell)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "helpers"
-SHARED = {"errors", "pages", "stepping", "wording"}
+SHARED = {"errors", "pages", "running_cell", "stepping", "wording"}
 MAY_IMPORT = {
     "regression": set(),
     "symbolic": set(),

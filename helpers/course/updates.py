@@ -87,9 +87,8 @@ def merge(mine: Notebook, lesson: Notebook, earlier: Originals, backup: str) -> 
         places = [place for place, cell in enumerate(cells) if cell["source"] == old["source"]]
         is_work = places and digest(old) not in base.get(old.get("id"), [])
         if is_work and (code := lost_definitions(old, mine["cells"][:at], cells[: places[0]])):
-            cells.insert(
-                places[0], _note(code) | {"cell_type": "code", "outputs": [], "execution_count": None}
-            )
+            definitions: Cell = _note(code) | {"cell_type": "code", "outputs": [], "execution_count": None}
+            cells.insert(places[0], definitions)
     is_begun = any(c.get("outputs") or digest(c) not in base.get(c.get("id"), []) for c in mine["cells"])
     if changed and is_begun:
         cells.insert(0, notice := _note(NOTICE.format("; ".join(changed.values()), backup)))

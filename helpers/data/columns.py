@@ -67,9 +67,8 @@ class Column:
             shapes = np.array(list(map(sys.intern, shapes_of(self.joined))), object)
             counts = Counter(shapes[self.filled].tolist())
             if not self._are_codes(counts):
-                return self._numbers(
-                    shapes, counts, self.options.decimal or decimal_mark(counts, rows) or mark
-                )
+                mark = self.options.decimal or decimal_mark(counts, rows) or mark
+                return self._numbers(shapes, counts, mark)
         return self._levels(set(sample), numbers_use_na, rows)
 
     def _are_codes(self, counts: Counter[str]) -> bool:

@@ -62,9 +62,8 @@ class Layout:
             header = int(self.lines[0])
         if header is not None and header is not False and header not in self.lines:
             raise ReadError(f"header={header!r} is not a line with text on it. Lines count from 1.")
-        head = self.rows.at(
-            self.lines[self.lines.searchsorted(header or 0, "right") :][: self.rows.sample_size]
-        )
+        start = self.lines.searchsorted(header or 0, "right")
+        head = self.rows.at(self.lines[start : start + self.rows.sample_size])
         self.numeric = value_columns(head)
         self.header = find_header(head, self.numeric) if header is None else int(header)
         self.lines = self.lines[self.lines.searchsorted(self.header, "right") :]

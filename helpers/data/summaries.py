@@ -36,9 +36,8 @@ def ask_about_foot(layout: Layout) -> None:
         if line not in layout.keep and (not label or uses[label] == 1) and (label == row[0] or not others):
             labels[line] = label
     short = [line for line, label in labels.items() if _SHORT_STATISTIC.fullmatch(label)]
-    if lines := [
-        n for n, label in labels.items() if _STATISTIC.fullmatch(label) or (n in short and short[1:])
-    ]:
+    paired = short if len(short) > 1 else []
+    if lines := [line for line, label in labels.items() if _STATISTIC.fullmatch(label) or line in paired]:
         total = re.search(_TOTAL, labels[lines[0]], re.IGNORECASE)  # Data may follow a total, but not a mean.
         layout.ask(lines if total else [line for line in labels if line >= lines[0]], SUMMARY)
 
@@ -86,6 +85,5 @@ def ask_about_numbers(table: pd.DataFrame, layout: Layout) -> None:
         if sums.any():
             layout.ask([int(layout.lines[-back])], f"holds the sums of the rows above it, so it {SUMMARY}")
         elif unlikely and (labels is not None or shown.sum() > 1):
-            layout.ask(
-                layout.lines[-back:].tolist(), f"holds the means of the rows above it, so it {SUMMARY}"
-            )
+            lines = layout.lines[-back:].tolist()
+            layout.ask(lines, f"holds the means of the rows above it, so it {SUMMARY}")

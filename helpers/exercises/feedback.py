@@ -23,11 +23,8 @@ class Note:
     proof: Any = field(default=None, kw_only=True)  # a derivation, shown with its marks
 
     def __repr__(self) -> str:
-        return "\n".join(
-            str(part)
-            for part in (self.title, self.message, self.verbatim, self.proof)
-            if part not in ("", None)
-        )
+        parts = (self.title, self.message, self.verbatim, self.proof)
+        return "\n".join(str(part) for part in parts if part not in ("", None))
 
     def _repr_html_(self) -> str:
         import mistune

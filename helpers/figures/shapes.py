@@ -52,12 +52,10 @@ def points(
     marks = []
     for given, chosen in parts:
         own = _style(given, color="data", size=size, alpha=alpha)
-        own["shape"] = (
-            GROUPS.index(own["color"]) if own["color"] in GROUPS else 0
-        )  # Colour is not the only cue.
-        marks.append(
-            Mark("points", coords[:, chosen], own, {key: each[chosen] for key, each in extras.items()})
-        )
+        # Each group has its own shape, so that colour is not the only cue.
+        own["shape"] = GROUPS.index(own["color"]) if own["color"] in GROUPS else 0
+        own_extras = {key: each[chosen] for key, each in extras.items()}
+        marks.append(Mark("points", coords[:, chosen], own, own_extras))
     return Plot(marks, _labels(x, y, z))
 
 

@@ -26,6 +26,10 @@ def place_of(node: Any) -> int:
     return (node.start_pos or 0) if isinstance(node, Token) else place_of(node.children[0])
 
 
+def rule_of(node: Any) -> str:
+    return node.type if isinstance(node, Token) else node.data
+
+
 def bare(term: Term) -> Term:
     """Without brackets that the typesetter puts back wherever they are needed."""
     return term.args[0] if term.op is ops.GROUP else term
@@ -63,7 +67,7 @@ class Builder:
     def sum(self, *children: Any) -> Term:
         result, sign = None, None
         for child in children:
-            if isinstance(child, Token) and child.type == "SIGN":
+            if rule_of(child) == "SIGN":
                 sign = child
                 continue
             term = self(child)
@@ -82,9 +86,9 @@ class Builder:
         sums: list[tuple[Any, int, Any]] = []
         operator = None
         for child, following in pairwise([*children, None]):
-            if getattr(child, "type", "") in ("TIMES", "DIVIDE"):
+            if rule_of(child) in ("TIMES", "DIVIDE"):
                 operator = child
-            elif getattr(child, "type", "") == "SUM":
+            elif rule_of(child) == "SUM":
                 sums.append((child, len(factors), following))
             else:
                 factors.append((operator, self(child), place_of(child)))
@@ -96,16 +100,12 @@ class Builder:
                 factors[at] = operator, self.scope.open_size(ops.ONES), place
         for token, start, node in reversed(sums):
             operator, first, place = factors[start]
-            is_call = (
-                getattr(node, "data", "") == "raised" and getattr(node.children[0], "data", "") == "brackets"
-            )
-            if is_call and first.op is ops.POWER and first.args[0].op not in (ops.ADD, ops.DIVIDE):
+            is_bracketed = rule_of(node) == "raised" and rule_of(node.children[0]) == "brackets"
+            if is_bracketed and first.op is ops.POWER and first.args[0].op not in (ops.ADD, ops.DIVIDE):
                 # In sum(x_i)^2 the brackets belong to the sum. In sum(x_i - x̄)^2 the square needs them.
-                factors[start] = (
-                    operator,
-                    self.summed(token, [(None, first.args[0], place)])[0][1] ** first.args[1],
-                    place,
-                )
+                inside, exponent = first.args
+                [(_, whole, _)] = self.summed(token, [(None, inside, place)])
+                factors[start] = operator, whole**exponent, place
             else:
                 factors[start:] = self.summed(token, factors[start:])
         return self.multiplied(factors)
@@ -179,7 +179,7 @@ class Builder:
         return getattr(functions, word)(*arguments)
 
     def arguments(self, node: Any) -> list[Term]:
-        rows = node.children[1:] if getattr(node, "data", "") == "brackets" else []
+        rows = node.children[1:] if rule_of(node) == "brackets" else []
         return list(map(self, rows[0].children)) if len(rows) == 1 else [self(node)]
 
     def fraction(self, above: Any, below: Any) -> Term:

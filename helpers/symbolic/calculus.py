@@ -29,9 +29,8 @@ class Expansion(NormalForm):
         if term.op not in (ops.NUMBER, ops.ZERO) and (term in self.marked or not term.symbols & self.marked):
             return self.add({self.letter(term): ONE})
         if term.op is ops.VEC:
-            return self.add(
-                *(self.multiply({"": c}, self.vec(w, term.args[0])) for w, c in self.of(term.args[0]).items())
-            )
+            A = term.args[0]
+            return self.add(*(self.multiply({"": c}, self.vec(word, A)) for word, c in self.of(A).items()))
         if term.op in (ops.INVERSE, ops.DET, ops.RANK, ops.FUNCTION, ops.ROOT, ops.KRON):
             raise Undecided(
                 f"There is no rule for the expectation, sum or derivative of this {term.op.name}."
@@ -79,9 +78,8 @@ class Expansion(NormalForm):
     def slope(self, scalar: str) -> tuple[Term, Term]:
         """The marked symbol z, and the A for which a scalar with one mark is tr(Aᵀz), or Aᵀz."""
         z = self.symbol(scalar[self.marks(scalar)[0]])
-        before, _, after = (scalar if self.letter(z) in scalar else self.flip(scalar)).partition(
-            self.letter(z)
-        )
+        word = scalar if self.letter(z) in scalar else self.flip(scalar)
+        before, _, after = word.partition(self.letter(z))
         return z, self.term(after + before, z.shape[0]).T
 
 
@@ -170,9 +168,8 @@ def matrix_pair(
         first, second = x.marks(word)
         if Z.op is ops.SYMBOL and word[first] + word[second] == x.flip(x.letter(Z)) + x.letter(Z):
             scale = trace(x.term(word[first + 1 : second], Z.shape[0]) @ variance.args[1].T)
-            return (
-                scale * x.term(word[:first], rows) @ variance.args[0] @ x.term(word[second + 1 :], Z.shape[1])
-            )
+            before, after = x.term(word[:first], rows), x.term(word[second + 1 :], Z.shape[1])
+            return scale * before @ variance.args[0] @ after
     raise Undecided(
         "For a random matrix Y the rules cover E(YᵀAY) and Var(vec(AYB)), given Var(vec(Y)) = Σ ⊗ Ω."
     )

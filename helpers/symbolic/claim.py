@@ -107,14 +107,11 @@ class Simplifier:
             return self.power(base.args[0], as_term(k / 2))
         if k.is_even and base.data is sympy.Abs:
             return self.power(base.args[0], exponent)
-        if (
-            k.is_even
-            and base.op is ops.MULTIPLY
-            and (last := base.args[-1]).op is ops.INVERSE
-            and last.is_scalar
-        ):
-            above = ops.multiplied(*base.args[:-1])  # Squared apart, a root below the line is gone.
-            return self.simple(self.power(above, exponent) / self.power(last.args[0], exponent))
+        if k.is_even and base.op is ops.MULTIPLY:
+            *above, last = base.args
+            if last.op is ops.INVERSE and last.is_scalar:  # Squared apart, a root below the line is gone.
+                top, bottom = (self.power(part, exponent) for part in (ops.multiplied(*above), last.args[0]))
+                return self.simple(top / bottom)
         if k.is_Integer:
             return base if k == 1 else base**k
         if base.is_scalar:

@@ -67,10 +67,10 @@ def decide_relation(setting: Setting, statement: Statement) -> Verdict:
         examples = Examples(claim)
         first = list(islice(outcomes := examples.outcomes(), 2))
         if same_shape and all(holds for _, holds in first):
-            is_settled = examples.is_arithmetic and bool(first)
-            proof = (
-                Words("It holds in exact arithmetic.") if is_settled else find_proof(claim, names, MAX_STEPS)
-            )
+            if examples.is_arithmetic and first:
+                proof = Words("It holds in exact arithmetic.")
+            else:
+                proof = find_proof(claim, names, MAX_STEPS)
     if proof:
         if (claim.equations or claim.bounds or claim.definitions) and not can_hold(premises):
             raise Undecided("No example satisfies all the hypotheses. They seem to contradict each other.")

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from helpers.symbolic import operations as ops
 from helpers.symbolic.functions import Cov, E, Var, gradient
+from helpers.symbolic.moments import vec_of
 from helpers.symbolic.operations import added
 from helpers.symbolic.prover import set_up
 from helpers.symbolic.readable import Readable
@@ -66,9 +66,8 @@ class Laws:
             if z.shape[1] != 1:
                 raise Undecided("For a random matrix, there are rules only for what is linear in it.")
             variance, free = self.moments.covariance(z, z), matrix(f"{name or 'w'}_{z}", *z.shape)
-            values[z] = (
-                self.moments.mean(z) + scale * variance @ free if variance and scale else self.moments.mean(z)
-            )
+            mean = self.moments.mean(z)
+            values[z] = mean + scale * variance @ free if variance and scale else mean
         return u.substitute(values)
 
     def overlap(self, u: Term, v: Term, name: str = "") -> Term:
@@ -93,9 +92,8 @@ class Laws:
         # For q = zᵀAz with z standard normal, the squared slope is 4zᵀAAz. That is 4cq just when AA = cA.
         scale = f"{what} is not the squared length of a projection, on this scale."
         yield Requirement(equation(self.overlap(q, q), 4 * c * self.at(q)), scale)
-        yield Requirement(
-            equation(self.at(q, 0), 0), f"{what} is noncentral: it is not 0 when the errors are."
-        )
+        noncentral = f"{what} is noncentral: it is not 0 when the errors are."
+        yield Requirement(equation(self.at(q, 0), 0), noncentral)
         yield Requirement(equation(E(q), c * k), f"{what} has other degrees of freedom.")
 
     def F(self, ratio: Term, k: Term, m: Term) -> Iterator[Requirement]:
@@ -106,9 +104,8 @@ class Laws:
         above, below = (self.setting.plain(readable.scalar(factored(f))) for f in (value * random, random))
         if self.degree(above) > 2 or self.degree(below) != 2:
             raise Undecided("It is not a ratio of two quadratic forms in a normal vector.")
-        slope, size = (
-            form.scalar(self.setting.plain(u)) for u in (self.overlap(below, below), self.at(below))
-        )
+        slope = form.scalar(self.setting.plain(self.overlap(below, below)))
+        size = form.scalar(self.setting.plain(self.at(below)))
         c = readable.scalar(form.current(slope / (4 * size)))
         if any(symbol.data.name.startswith("w_") for symbol in c.symbols):
             raise Undecided("Its denominator is not a multiple of a χ².")
@@ -120,9 +117,8 @@ class Laws:
     def t(self, ratio: Term, m: Term) -> Iterator[Requirement]:
         """t is the one distribution that is symmetric about 0 and whose square is F(1, m)."""
         yield from self.F(self.setting.plain(ratio**2), self.setting.plain(m**0), m)
-        yield Requirement(
-            equation(self.at(ratio), -self.at(ratio, -1)), "It is not symmetric about 0.", False
-        )
+        is_odd = equation(self.at(ratio), -self.at(ratio, -1))
+        yield Requirement(is_odd, "It is not symmetric about 0.", decisive=False)
 
     def independent(self, u: Term, v: Term) -> Iterator[Requirement]:
         """Each depends only on the directions of its slopes. Uncorrelated normal ones are independent."""
@@ -131,14 +127,13 @@ class Laws:
                 linear = max(self.degree(a), self.degree(b)) == 1
                 simple = all(self.degree(f) <= (2 if f.is_scalar else 1) for f in (u, v))
                 left = Cov(a, b) if linear else self.overlap(a, b, "v")
-                yield Requirement(
-                    equation(left, 0), "They depend on correlated parts of the normal vector.", simple
-                )
+                failure = "They depend on correlated parts of the normal vector."
+                yield Requirement(equation(left, 0), failure, decisive=simple)
 
     def pieces(self, u: Term) -> list[Term]:
         """The random polynomials from which a quantity is built."""
         if not self.degree(u):
             return []
         if self.degree(u) <= 2 and (u.shape[1] == 1 or self.degree(u) == 1):
-            return [u if u.shape[1] == 1 else Term(ops.VEC, (u,), (u.shape[0] * u.shape[1], sympy.S.One))]
+            return [vec_of(u)]
         return list(dict.fromkeys(piece for arg in u.args for piece in self.pieces(arg)))

@@ -68,9 +68,8 @@ class Signs:
             self.learn_inverse(form.add(P), letter)
         lengths = [(part, False) for part in squared_lengths(claim) if claim.bounds]
         for term, strict in lengths + [bound for bound in claim.bounds if bound[0].is_scalar]:
-            known, rest = self.factors(
-                form.scalar(term), 2, longest=4
-            )  # Factors of known sign only get in the way.
+            # Factors of known sign only get in the way.
+            known, rest = self.factors(form.scalar(term), 2, longest=4)
             self.learn(form.add({"": rest}) if strict or known.strict else {}, ONE, strict)
 
     def learn(self, A: Polynomial, size: Any, strict: bool = False) -> None:

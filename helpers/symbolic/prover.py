@@ -36,13 +36,9 @@ def search(form: NormalForm, claim: Claim, splits: int) -> bool:
         for _ in chain([None], rounds):
             if vanishes(form, remainder := form.add(remainder), claim.left.shape):
                 return True
-    # A real matrix D is 0 if DᵀD is.
-    if (
-        claim.equations
-        and remainder.keys() - {""}
-        and not form.multiply(form.transpose(remainder), remainder)
-    ):
-        return True
+    is_matrix = remainder.keys() - {""}
+    if claim.equations and is_matrix and not form.multiply(form.transpose(remainder), remainder):
+        return True  # A real matrix D is 0 if DᵀD is.
     return bool(splits and form.blocked) and both_cases(form, claim, splits - 1)
 
 

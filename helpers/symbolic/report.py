@@ -151,9 +151,8 @@ def rows_html(rows: Sequence[Row]) -> str:
         note = prose(row.reason) or (row.remark or Words()).html()
         if row.reason and row.remark:
             note += f'<div style="font-size: 85%">{row.remark.html()}</div>'
-        cells.append(
-            cell("4", "padding-left: 1.5em; overflow-wrap: anywhere; opacity: 0.8; font-size: 92%", note)
-        )
+        small = "padding-left: 1.5em; overflow-wrap: anywhere; opacity: 0.8; font-size: 92%"
+        cells.append(cell("4", small, note))
         if row.finding:
             tint = f"background: {colour}18; padding: 6px 10px; contain: inline-size; overflow-x: auto"
             cells.append(cell("1 / -1", tint, badge(row.status) + row.finding.html()))

@@ -43,24 +43,21 @@ class Route:
             groups = [step.terms for step in self.steps if step.relation == INDEPENDENT]
             return any(all(any(self.same(a, b) for b in group) for a in claim.terms) for group in groups)
         enough = {"≥": "≥>=", "≤": "≤<="}.get(claim.relation, claim.relation)
-        if any(
-            relation in enough and self.same(end, claim.right) for relation, end in self.reached(claim.left)
-        ):
+        ends = [end for relation, end in self.reached(claim.left) if relation in enough]
+        if any(self.same(end, claim.right) for end in ends):
             return True
         # The same claim with its terms moved across, as in A - B = 0.
         starts = [a for a, *_ in self.edges if a.shape == claim.left.shape and claim.relation != "~"]
-        pairs = (
-            (start, end) for start in starts for relation, end in self.reached(start) if relation in enough
-        )
+        pairs = ((a, end) for a in starts for relation, end in self.reached(a) if relation in enough)
         return any(self.same(start - end, claim.left - claim.right) for start, end in pairs)
 
     def remaining(self) -> Statement:
         """What is left to show, between the last lines that are equal to the claim's two sides."""
+        if self.claim.relation == INDEPENDENT:
+            return self.claim
+        return Statement(self.claim.relation, tuple(map(self.last_equal, self.claim.terms)))
+
+    def last_equal(self, side: Term) -> Term:
         written = [term for step in self.steps for term in step.terms]
-        ends = [
-            [term for relation, term in self.reached(side) if relation == "="] for side in self.claim.terms
-        ]
-        last = [max(each, key=lambda term: written.index(term) if term in written else -1) for each in ends]
-        return (
-            self.claim if self.claim.relation == INDEPENDENT else Statement(self.claim.relation, tuple(last))
-        )
+        equal = [term for relation, term in self.reached(side) if relation == "="]
+        return max(equal, key=lambda term: written.index(term) if term in written else -1)

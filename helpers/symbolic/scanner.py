@@ -140,9 +140,8 @@ class Scanner:
         ends = range(run.end(), place, -1) if run else ()
         end = next((end for end in ends if self.is_name(place, end)), place)
         expects_law = re.search(r"~|∼|\\sim", before) and self.previous in ("RELATION", "")
-        if (law := LAW.match(line, place)) and (
-            expects_law or (end == place and self.previous == "RELATION")
-        ):
+        could_be_law = expects_law or (end == place and self.previous == "RELATION")
+        if could_be_law and (law := LAW.match(line, place)):
             self.takes_new_sizes = law[1] != "N"
             return "LAW", law.end()
         if (found := SUM.match(line, place)) and found.end() > end:

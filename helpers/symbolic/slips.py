@@ -88,9 +88,9 @@ def mistakes(term: Term) -> Iterator[tuple[str, Term]]:
         attempts.append(("A sign has changed.", added, [*args[:at], -args[at], *args[at + 1 :]]))
     for i, j in combinations(range(len(args)), 2) if op is ops.MULTIPLY else ():
         if j == i + 1 or all(args[at].shape[0] == args[at].shape[1] for at in (i, j)):
-            attempts.append(
-                (COMMUTED, multiplied, [args[{i: j, j: i}.get(at, at)] for at in range(len(args))])
-            )
+            swapped = list(args)
+            swapped[i], swapped[j] = args[j], args[i]
+            attempts.append((COMMUTED, multiplied, swapped))
     for words, join, parts in attempts:
         with suppress(DataError):
             if (mistaken := join(*parts)).shape == term.shape:

@@ -100,12 +100,14 @@ def read_hypotheses(symmetric: Iterable[Any], given: Iterable[Any]) -> tuple[Sta
     """The hypotheses of the Python forms of `verify` and `derive`."""
     if not isinstance(symmetric, list | tuple | set):
         raise DataError("Give `symmetric` as a list, such as symmetric=[W].")
-    if not isinstance(given, list | tuple) or any(
-        not isinstance(g, list | tuple) or len(g) != 2 for g in given
-    ):
+    if not isinstance(given, list | tuple) or not all(map(is_pair, given)):
         raise DataError("Give `given` as a list of pairs, such as given=[(D @ X, 0)].")
     matrices = [require_square(as_term(A), "symmetry") for A in symmetric]
     return *(equation(A.T, A) for A in matrices), *(same_shape(equation(*pair)) for pair in given)
+
+
+def is_pair(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
 
 
 def declared(statements: Iterable[Statement]) -> list[Statement]:

@@ -160,9 +160,8 @@ class Writer:
 
     def grid(self, rows: list[list[str]]) -> str:
         if self.tex:
-            return (
-                r"\begin{bmatrix} " + r" \\[2pt] ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
-            )
+            body = r" \\[2pt] ".join(" & ".join(row) for row in rows)
+            return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
         return "[" + "; ".join(", ".join(row) for row in rows) + "]"
 
 

@@ -35,9 +35,8 @@ def write_out(expression: Any, values: dict[Any, Any]) -> Any:
     for symbol, value in known.items():
         if symbol.op is not ops.SYMBOL:
             raise DataError("Give values to symbols such as sym.X and sym.y, not to names or expressions.")
-        stated = (
-            [(symbol.data, value[0])] if symbol.is_scalar else zip(symbol.shape, value.shape, strict=True)
-        )
+        pairs = zip(symbol.shape, value.shape, strict=True)
+        stated = [(symbol.data, value[0])] if symbol.is_scalar else pairs
         sizes = {size: sympy.sympify(number) for size, number in stated if size.is_Symbol} | sizes
     extents = {size.xreplace(sizes) for part in (*claim.left.parts, *known) for size in part.shape}
     if missing := sorted(str(size) for size in extents if not (size.is_Integer and 0 < size <= MAX_ROWS)):
@@ -82,6 +81,5 @@ def exact_matrix(value: Any) -> Matrix:
     if cells.ndim > 2 or cells.size == 0:
         raise DataError("A value must be a number, a list of numbers or a list of rows.")
     entries = [as_term(cell)._sympy_() for cell in cells.flat]
-    return Matrix(
-        len(cells) if cells.ndim else 1, cells.shape[1] if cells.ndim == 2 else 1, entries
-    ).applyfunc(fraction)
+    rows, columns = [*cells.shape, 1, 1][:2]
+    return Matrix(rows, columns, entries).applyfunc(fraction)

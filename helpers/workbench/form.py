@@ -182,9 +182,8 @@ class Workbench(w.VBox):
         return self._on(w.Text(description=words, placeholder=example, continuous_update=False), act)
 
     def _switch(self, key: str) -> w.Checkbox:
-        return self._on(
-            w.Checkbox(description=SWITCHES[key], indent=False), lambda on: self.choose(**{key: on})
-        )
+        box = w.Checkbox(description=SWITCHES[key], indent=False)
+        return self._on(box, lambda on: self.choose(**{key: on}))
 
     def _button(self, words: str, act: Callable[..., None], *values: Any, **options: Any) -> w.Button:
         button = w.Button(description=words, **options)
@@ -224,12 +223,10 @@ class Workbench(w.VBox):
         model, columns = self.model, self.table.columns
         taken = set(map(frozenset, model.interactions))
         _offer(self.response, "choose…", columns, model.response)
-        _offer(
-            self.add, "add…", [name for name in columns if name not in (model.response, *model.predictors)]
-        )
-        _offer(
-            self.cross, "add…", [two for two in combinations(model.predictors, 2) if set(two) not in taken]
-        )
+        unused = [name for name in columns if name not in (model.response, *model.predictors)]
+        _offer(self.add, "add…", unused)
+        pairs = [pair for pair in combinations(model.predictors, 2) if set(pair) not in taken]
+        _offer(self.cross, "add…", pairs)
         _offer(self.clusters, "nothing", columns, model.clusters)
         self.leave_out.value = ", ".join(map(str, model.leave_out))
         for key, switch in self.switches.items():

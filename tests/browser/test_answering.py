@@ -66,3 +66,12 @@ def test_buttons_work_through_a_reload_and_a_restart(server, notebook):
     assert notebook.python("progress().title").startswith("1 of ")
     records = json.loads((server.folder / "matrix-ols-progress.json").read_bytes())["exercises"]
     assert (records["what-moves-the-hat"]["attempts"], records["hat-matrix"]["hints_seen"]) == (2, 2)
+
+
+def test_a_proof_is_not_coloured_as_python_even_if_it_cannot_be_read(run):
+    notebook = run("%%proof\nX'H = (H'X)' = X'", "%%verify\nX'X = (X'X")
+    colours = "spans => new Set(spans.map(span => getComputedStyle(span).color)).size"
+    notebook.cell(2).get_by_text("never closed").wait_for()
+    counts = [notebook.cell(index).locator(".cm-line span").evaluate_all(colours) for index in range(3)]
+    assert counts[0] > 1 and counts[1:] == [1, 1]
+    assert notebook.cell(1).locator(".jp-OutputArea-child:visible").count() == 1
