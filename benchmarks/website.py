@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -135,10 +136,7 @@ def main() -> None:
     print(f"The site takes {size / 1e6:.0f} MB.\n")
     paths = sorted(path for path in site.glob("*.html") if path.stem != "search")
     with sync_playwright() as playwright:
-
-        def chromium(**options: Any) -> Any:
-            return playwright.chromium.launch(executable_path=shutil.which("chromium"), **options)
-
+        chromium = partial(playwright.chromium.launch, executable_path=shutil.which("chromium"))
         for name in [word for word in sys.argv[1:] if word in parts] or parts:
             parts[name](chromium, paths)
 

@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbclient.output_widget import OutputWidget
 from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer
 
 from helpers.course.copies import CourseError
 from helpers.course.server import ENCRYPTION, OwnKernel
@@ -34,12 +35,10 @@ class QuietOutput(OutputWidget):
 
 
 def read(path: Path) -> nbformat.NotebookNode:
-    if path.suffix != ".ipynb" or not path.is_file():
-        raise CourseError(f"{path} is not a notebook.")
     try:
         return nbformat.read(path, as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path.name} cannot be read as a notebook: {error}") from None
+    except (OSError, ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
 
 
 def execute(lesson: Path, beside_its_files: bool = False, frames: str = "") -> nbformat.NotebookNode:
@@ -66,9 +65,11 @@ def execute(lesson: Path, beside_its_files: bool = False, frames: str = "") -> n
 
 def page(notebook: nbformat.NotebookNode, path: Path, printed: bool = False) -> BeautifulSoup:
     """The cells of the notebook that is at `path`, under a title. Pictures beside it are embedded."""
-    exporter = HTMLExporter(template_file=str(WEB / "templates/cells.html"), embed_images=True)
-    details = {"metadata": {"name": path.stem, "path": str(path.parent)}, "printed": printed}
-    soup = BeautifulSoup(exporter.from_notebook_node(notebook, details)[0], "html.parser")
+    exporter = HTMLExporter(template_file=str(WEB / "templates/cells.html"))
+    html = exporter.from_notebook_node(notebook, {"printed": printed})[0]
+    # The exporter's own embed_images would close each tag that a Markdown cell opens, such as <details>.
+    embedder = IPythonRenderer(escape=False, embed_images=True, path=str(path.parent))
+    soup = BeautifulSoup(embedder.block_html(html), "html.parser")
     for needs_jupyter in soup.select(".mols-buttons, .mols-idle, .anchor-link, style:has(+ .mols-stand-in)"):
         needs_jupyter.decompose()
     for corner in soup.select("th:empty"):  # A screen reader would announce it as a heading.

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +22,9 @@ BROWSERS += [r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe"]
 FLAGS = "--headless --no-pdf-header-footer --generate-pdf-document-outline --disable-background-networking"
 FLAGS += " --no-sandbox" * (os.name == "posix" and os.geteuid() == 0)  # As root it starts in no other way.
 FILES = FileSystemLoader([WEB / "templates", WEB / "static", MATHJAX])
-BOOK = Environment(loader=FILES, autoescape=True).get_template("book.html", None, {"files": FILES})
+FONTS = {path.name: b64encode(path.read_bytes()).decode() for path in Path(MATHJAX).rglob("*.woff")}
+BOOK = Environment(loader=FILES, autoescape=True).get_template("book.html")
+BOOK.globals.update(files=FILES, fonts=FONTS)
 
 
 def build(target: Path, chosen: list[Path], run: bool) -> Path:

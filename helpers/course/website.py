@@ -59,7 +59,7 @@ def for_the_web(soup: Any, files: Path) -> Any:
     for link in soup.select("a[href]"):
         link["href"] = re.sub(r"^([^:#]+)\.ipynb(?=#|$)", r"\1.html", link["href"])
     for figure in files.iterdir():
-        for still in soup.select(f".mols-live-{figure.name}-stand-in"):
+        for still in soup.select(f".{figure.name}-stand-in"):
             still["data-frames"] = f"{address}/{figure.name}"
     for number, image in enumerate(soup.select('img[src^="data:image/png;base64,"]')):
         (files / f"{number}.png").write_bytes(b64decode(image["src"].partition(",")[2]))
@@ -88,4 +88,5 @@ def assemble(pages: dict[str, Any], notebooks: dict[str, str], site: str) -> Non
             Path(source, f"{name}.rst").touch()
         app = Sphinx(source, None, site, Path(source, ".cache"), "html", settings, status=None)
         app.connect("doctree-read", fill, priority=0)
+        app.connect("html-page-context", lambda app, name, template, context, _: context.update(pages=pages))
         app.build()

@@ -1,9 +1,9 @@
 """All that a page with no kernel needs of an exercise, worked out ahead."""
 
-import math
 from itertools import groupby, pairwise, product
 from typing import Any
 
+import numpy as np
 from scipy.optimize import bisect
 
 from helpers.errors import DataError
@@ -23,13 +23,14 @@ def prepare(name: str) -> dict[str, Any]:
     if exercise.kind == "proof":
         prepared["question"] = exercise.marked(exercise.template).html()
         prepared["proof"] = exercise.marked(exercise.solution).html()
-    if exercise.kind == "number" and (single := _numbers(exercise.expected(exercise.values))):
-        prepared |= {"value": f"{single[0]:.6g}", "verdicts": _verdicts(exercise, single[0])}
+    if exercise.kind == "number" and (value := as_array(exercise.expected(exercise.values))) is not None:
+        prepared["value"] = np.array2string(value, separator=", ", formatter={"all": "{:.6g}".format})
+        prepared["verdicts"] = _numbers(value) and _verdicts(exercise, float(value))
     return prepared
 
 
 def _numbers(*values: Any) -> list[float]:
-    return [float(a) for a in map(as_array, values) if a is not None and a.ndim == 0 and math.isfinite(a)]
+    return [float(a) for a in map(as_array, values) if a is not None and a.ndim == 0 and np.isfinite(a)]
 
 
 def _verdicts(exercise: Any, expected: float) -> list[tuple[float, str]]:
@@ -39,7 +40,7 @@ def _verdicts(exercise: Any, expected: float) -> list[tuple[float, str]]:
     tests = {*product(_numbers(expected, *mistakes), [None, digits]), (expected, min(2, digits - 1))}
     # A verdict can change only at a rounding of the answer, or where agreement with a known value ends.
     cuts = {float(f"{expected:.{shown}g}") for shown in range(2, FULL_PRECISION)}
-    cuts |= {-1e300, 1e300, *(math.nextafter(cut, math.inf) for cut in cuts)}
+    cuts |= {-1e300, 1e300, *(float(np.nextafter(cut, np.inf)) for cut in cuts)}
     for (value, shown), side in product(tests, [-9, 9]):
         far, xtol = value + side * (size := abs(value) + (atol or 1e-10)), size / 1e14
         cuts.add(bisect(lambda x, v, d: agree(x, v, d, atol) - 0.5, value, far, (value, shown), xtol))

@@ -23,7 +23,7 @@ POINT_BITS, LINE_BITS, VALUE_BITS = 20, 12, 30  # Points and cells can be read o
 def record(folder: str) -> None:
     """Give each open figure a folder of files, with a frame for every setting of its controls."""
     for widget in live_figures():
-        source, files = widget._source, Path(folder, widget.model_id)
+        source, files = widget._source, Path(folder, widget._stand_in.name)
         coarse = _fitted(source, 0)[1]
         if len(coarse) > MOST_FRAMES:  # Menus cannot be thinned, so this figure stays a still.
             continue

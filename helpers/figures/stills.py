@@ -60,7 +60,7 @@ def draw_into(ax: Any, plot: Drawing, layout: Layout | None = None, letters: int
     if (plot.dimensions == 3) != (ax.name == "3d"):
         raise DataError('A 3-D plot needs axes made with projection="3d", and a 2-D plot needs plain ones.')
     layout = layout or lay_out(plot)
-    _set_up_axes(ax, layout)
+    _set_up_axes(ax, layout, letters)
     ax.set_title(plot.options.get("title") or "", fontsize=11, **PLAIN)
     artists = [(_draw(ax, mark), mark.style.get("label")) for mark in plot.marks]
     if not layout["table"]:
@@ -97,24 +97,25 @@ def _separate_labels(ax: Any) -> None:
         taken = np.vstack([taken, centre])
 
 
-def _ticks_that_fit(layout: Layout, i: int) -> Sequence[tuple[float, str]]:
+def _ticks_that_fit(layout: Layout, i: int, letters: int) -> Sequence[tuple[float, str]]:
     """Every tick, or every second or third. A 3-D axis has less room the more it points at the reader."""
-    ticks, most = layout["axes"][i]["ticks"], 24
-    if len(layout["axes"]) == 3 and ticks:
+    ticks = layout["axes"][i]["ticks"]
+    widest = 1.5 + max((len(text) for _, text in ticks), default=0)
+    most = 24 if i or layout["axes"][i]["named"] else letters / widest
+    if len(layout["axes"]) == 3:
         length = layout["box"][i] * np.sqrt(1 - eye(*layout["view"])[i] ** 2)
-        letters = 2.5 if i == 2 else 1.5 + max(len(text) for _, text in ticks)
-        most = max(1, int(LETTERS_ALONG_A_BOX * length / letters))
-    every = -(-len(ticks) // most) or 1
+        most = LETTERS_ALONG_A_BOX * length / (2.5 if i == 2 else widest)
+    every = -(-len(ticks) // max(1, int(most))) or 1
     zero = next((j for j, (at, _) in enumerate(ticks) if at == 0), 0)
     return ticks[zero % every :: every]
 
 
-def _set_up_axes(ax: Any, layout: Layout) -> None:
+def _set_up_axes(ax: Any, layout: Layout, letters: int) -> None:
     for i, (name, axis) in enumerate(zip("xyz", layout["axes"], strict=False)):
         if axis["log"]:
             getattr(ax, f"set_{name}scale")("log")
             getattr(ax, name + "axis").minorticks_off()
-        ticks = _ticks_that_fit(layout, i)
+        ticks = _ticks_that_fit(layout, i, letters)
         positions, texts = [at for at, _ in ticks], [text for _, text in ticks]
         getattr(ax, f"set_{name}ticks")(positions, texts, size=8.5, **PLAIN)
         getattr(ax, f"set_{name}label")(axis["label"], fontsize=9.5, **PLAIN)
@@ -169,7 +170,8 @@ def _draw(ax: Any, mark: Mark) -> Any:
             return ax.add_collection(_Squares(mark, **ink), autolim=False)
         case "polygon":
             collection = Poly3DCollection if ax.name == "3d" else PolyCollection
-            return ax.add_collection(collection(_pieces(coords), lw=0.6, **ink), autolim=False)
+            pieces = [coords.T[run] for run in np.ma.clump_unmasked(np.ma.masked_invalid(coords.sum(axis=0)))]
+            return ax.add_collection(collection(pieces, lw=0.6, **ink), autolim=False)
         case "cells":
             values = np.nan_to_num(mark.extras["values"]).reshape(*style["shape"], 1)
             hues = np.where(values < 0, to_rgb(COLORS["residual"][0]), to_rgb(COLORS["fit"][0]))
@@ -180,12 +182,6 @@ def _draw(ax: Any, mark: Mark) -> Any:
             # The blank line lifts a label clear of its point.
             ax.text(*at, words if style["centred"] else words + "\n", color=color, clip_on=True, **LABEL)
     return None
-
-
-def _pieces(coords: Array) -> list[Array]:
-    pieces = np.split(coords.T, np.flatnonzero(np.isnan(coords).any(axis=0)))
-    finite = [piece[np.isfinite(piece).all(axis=1)] for piece in pieces]
-    return [piece for piece in finite if len(piece)]
 
 
 class _Squares(PolyCollection):

@@ -14,11 +14,30 @@ proof("w3-proof", "claim H' = H\\nH' = (X(X'X)^-1 X')'\\n? = H", why="Transpose 
 def shifted():
     """A thousand and a third of a thousand."""
     return 4000 / 3
+
+
+@number("w3-vector", wrong=[([1, 2], "Those are the rows' numbers.")])
+def thirds():
+    """Count in thirds."""
+    return [1 / 3, -2 / 3]
 '''
 TEXT = r"""# Hats & <i>shadows</i>
 [back](00-start-here.ipynb#Notation) [away](https://example.org/a.ipynb) [down](#Où-next?) $\hat{y} = Hy$
 
 $$\begin{aligned} \boldsymbol{\beta} &= \begin{bmatrix} 1 \\ 2 \end{bmatrix} \in \mathbb{R}^2 \end{aligned}$$
+"""
+LATER = """## Où next?
+
+Penguins wear "Cook's" $H'$.
+
+<details><summary>In R</summary>
+
+Fold <b>me</b> ![a dot](dot.svg)
+
+</details>
+
+← [Before](00-start-here.ipynb)
+
 """
 SETUP = """import ipywidgets
 import numpy as np
@@ -47,18 +66,20 @@ print("<b>$5 or $6</b>", "wide " * 60 + "end")"""
 
 def write(folder):
     (folder / "week_3.py").write_text(EXERCISES, encoding="utf-8")
+    (folder / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>', encoding="utf-8")
     cells = [
         new_markdown_cell(TEXT),
         new_code_cell(SETUP),
         new_code_cell(SLIDERS, metadata={"jupyter": {"source_hidden": True}}),
         new_code_cell(HANDLE),
         new_code_cell(OUTPUTS),
-        new_markdown_cell("## Où next?\n\nPenguins. $$" + " + ".join(["x^2"] * 40) + "$$"),
+        new_markdown_cell(LATER + "$$" + " + ".join(["x^2"] * 40) + "$$"),
         new_code_cell("%%verify\nHX = X"),
         new_code_cell("%%proof\nHHH = " + "X(X'X)^-1 X'" * 3 + "\n= H"),
         new_code_cell('check("w3-choice", ...)'),
         new_code_cell('check("w3-number", ...)'),
         new_code_cell("%%proof w3-proof\nclaim H' = H\n\nH' = (X(X'X)^-1 X')'\n  = ..."),
+        new_code_cell('check("w3-vector", ...)'),
         new_code_cell('display(check("w3-choice", "a"))'),
     ]
     nbformat.write(new_notebook(cells=cells), path := folder / "week #3.ipynb")

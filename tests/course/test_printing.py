@@ -39,6 +39,7 @@ def test_a_book_has_true_contents_sharp_stills_and_solutions_at_the_back(source,
         assert heading in texts[number - 1] and str(number) in texts[number - 1]
     body, back = " ".join(texts[: number - 1]), " ".join(texts[number - 1 :])
     assert "wide end" in body and "Proved" in body
+    assert "y=Hy" in body.replace(" ", "") and "Penguinswear“Cook’s”H′." in body.replace(" ", "")
     assert not re.search(r"Not attempted|%%verify|# Figure|\\hat|Transpose each", body)
     assert all(words in back for words in ("The answer is b", "This gives 1333.33", "Transpose each factor"))
     assert max(image.image.width for page in pages for image in page.images) >= 1200

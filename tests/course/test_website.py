@@ -75,7 +75,10 @@ def test_a_page_has_its_outputs_links_and_notebook(lesson):
     assert links == ["00-start-here.html#Notation", "https://example.org/a.ipynb", "#Où-next?"]
     assert page.find(id="Où-next?")
     assert [image["alt"] for image in page.select("img.picture")] == ['a "still" <b>']
-    assert all((lesson.parent / unquote(image["src"])).is_file() for image in page.select("article img"))
+    assert all((lesson.parent / unquote(image["src"])).is_file() for image in page.select(".cell img"))
+    assert page.select_one("section > details > p > b").text == "me"
+    assert page.select_one("section > details img")["src"].startswith("data:image/svg+xml")
+    assert "This gives [0.333333, −0.666667]." in page.select(".exercise")[3].text
     assert "interact saw 21" in page.text and "<b>$5 or $6</b>" in page.text
     assert "IntSlider(value" not in page.text and "Not attempted" not in page.text
     assert [part.pre.text.split("\n")[0] for part in page.select("details.source")] == [
@@ -107,7 +110,7 @@ def test_controls_and_exercises_answer_from_the_folder_alone(visit):
     figure.get_by_role("button", name="Reset").click()
     expect(note).to_have_text("slope 6.4, sample 0")
 
-    choice, number, proof = page.locator(".exercise").all()
+    choice, number, proof, _ = page.locator(".exercise").all()
     for label, words in {"a": "Not the slope.", "b": "Correct"}.items():
         choice.get_by_role("button", name=label, exact=True).click()
         expect(choice.locator(".verdict")).to_contain_text(words)
@@ -152,13 +155,25 @@ def test_search_finds_a_word_and_leaves_formulas_whole(visit, lesson):
     page = visit(viewport={"width": 1400, "height": 800})
     page.get_by_role("search").get_by_role("textbox").fill("penguin hat")
     page.keyboard.press("Enter")
-    expect(page.locator("#search-results li a")).to_have_text(["Hats & shadows"])
+    expect(page.locator("#search-results li > a")).to_have_text(["Hats & shadows"])
     assert not violations(page)
-    page.locator("#search-results li a").click()
+    page.locator("#search-results li > a").click()
     page.wait_for_selector("article .highlighted")
     expect(page.locator("article .highlighted")).to_contain_text(["Hat", "Penguin"])
-    assert page.locator("section > p mjx-container").count() == 3
+    assert page.locator("section > p mjx-container").count() == 4
     assert page.locator("mjx-merror, [style*='color: red']").count() == 0
+
+
+@pytest.mark.browser
+def test_a_result_has_an_excerpt_and_leads_to_its_section(visit):
+    page = visit(viewport={"width": 1400, "height": 400})
+    page.get_by_role("search").get_by_role("textbox").fill("penguin's")
+    page.keyboard.press("Enter")
+    expect(page.locator(".excerpt > p")).to_contain_text("Penguins wear “Cook’s” H′")
+    page.get_by_role("link", name="Où next?").click()
+    page.wait_for_selector("body[data-typeset]")
+    expect(page.get_by_role("heading", name="Où next?")).to_be_in_viewport()
+    expect(page.get_by_text("wear “Cook’s”")).to_be_in_viewport()
 
 
 @pytest.mark.browser
@@ -191,7 +206,7 @@ def test_the_course_has_a_live_front_page_and_replaces_only_an_earlier_edition(
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("a.py", "not a notebook"), ("Search.ipynb", "name of its own"), ("bad.ipynb", "cannot be read")],
+    [("bad.py", "cannot be read"), ("Search.ipynb", "name of its own")],
 )
 def test_what_cannot_be_a_page_is_refused(tmp_path, name, words):
     (tmp_path / name).write_text("words" if "bad" in name else nbformat.writes(new_notebook()), "utf-8")

@@ -1,5 +1,7 @@
 import io
+from functools import reduce
 from itertools import combinations
+from operator import or_
 
 import numpy as np
 import pytest
@@ -52,6 +54,14 @@ def test_the_tick_labels_of_a_3d_axis_do_not_pile_up(view):
     ax = drawn(plots.line(FIT) | plots.line(FIT) | corners).axes[2]
     for axis in ax.xaxis, ax.yaxis, ax.zaxis:
         assert axis.get_ticklabels() and not overlapping(axis.get_ticklabels())
+
+
+@pytest.mark.parametrize("panels", [1, 2, 3])
+@pytest.mark.parametrize("highest", [1.2e5, 7e6, 0.0007])
+def test_long_tick_labels_do_not_run_together(panels, highest):
+    plot = plots.points([0, highest], [0, highest]).set(ylabel="y")
+    labels = drawn(reduce(or_, [plot] * panels)).axes[0].get_xticklabels()
+    assert len(labels) >= 2 and not overlapping(labels)
 
 
 def test_names_at_one_place_are_written_on_different_lines():

@@ -18,7 +18,7 @@
       import(URL.createObjectURL(loader)),
     ]);
     const el = Object.assign(document.createElement("div"), { className: "live mathjax_ignore nohighlight" });
-    still.before(el);
+    still.before(still.firstElementChild, el); // A workbench's report comes with its still, and stays.
     await widget.default.render({ model, el });
     still.hidden = true;
     for (const box of el.querySelectorAll("[type=text]")) box.disabled = true;
@@ -38,6 +38,13 @@
   }, SOON);
   for (const still of document.querySelectorAll("[data-frames]")) nearby.observe(still);
 
+  // Formulas and figures change size as they are drawn. The section that a link led to stays in place meanwhile.
+  const holder = new ResizeObserver(() => document.querySelector("article :target")?.scrollIntoView());
+  const hold = () => holder.observe(document.querySelector("article"));
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") hold();
+  document.addEventListener("click", (event) => event.target.closest("a[href^='#']") && hold());
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => holder.disconnect(), true);
+
   // What scrolls sideways has to be within reach of the keyboard.
   const WIDE =
     "article :is(p, ul, ol, pre, .output, .output [style*=overflow], .proof, mjx-container[display], section > table)";
@@ -45,8 +52,11 @@
     for (const { target } of entries) {
       if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
       else target.removeAttribute("tabindex");
+      fade(target);
     }
   });
+  const fade = (box) => box.classList.toggle("has-more", box.scrollWidth > box.clientWidth + box.scrollLeft + 4);
+  document.querySelector("article").addEventListener("scroll", (event) => fade(event.target), true);
 
   // The theme leaves these landmarks without names, and its buttons outside any landmark.
   const NAMES = { ".sidebar-drawer": "Lessons", ".toc-drawer": "On this page" };
@@ -54,18 +64,9 @@
   document.querySelector("article").removeAttribute("role");
   document.querySelector(".article-container").setAttribute("role", "main");
 
-  // An excerpt would have to be fetched, which a page in a folder cannot do.
-  // biome-ignore lint/correctness/noUndeclaredVariables: Sphinx declares it in a script of its own.
-  DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
-
-  // Sphinx makes the address of a result from a notebook's name as it is, and that may hold a # or a ?.
-  // biome-ignore lint/correctness/noUndeclaredVariables: as above.
-  const index = document.getElementById("search-results") && Search._index;
-  if (index) index.docnames = index.docnames.map(encodeURIComponent);
-
   // Marking the words of a search would cut formulas in two, so that waits until they are typeset.
   const SEARCHED = "sphinx_highlight_terms";
-  const words = index ? null : localStorage.getItem(SEARCHED);
+  const words = document.getElementById("search-results") ? null : localStorage.getItem(SEARCHED);
   if (words) localStorage.removeItem(SEARCHED);
 
   let typesetting = new Promise((ready) => {
@@ -84,18 +85,22 @@
     const distances = new Map(parts.map((part) => [part, Math.abs(part.getBoundingClientRect().top)]));
     const withMaths = parts.filter((part) => /[$\\]/.test(part.textContent));
     withMaths.sort((a, b) => distances.get(a) - distances.get(b));
+    const curl = (part) => part.matches(".cell") || globalThis.matrixOlsCurlQuotes(part);
+    parts.filter((part) => !withMaths.includes(part)).forEach(curl);
     while (withMaths.length) {
-      await globalThis.matrixOlsTypeset(...withMaths.splice(0, 4));
+      const next = withMaths.splice(0, 4);
+      await globalThis.matrixOlsTypeset(...next);
+      next.forEach(curl);
       await new Promise((resume) => setTimeout(resume));
     }
     for (const box of document.querySelectorAll(WIDE)) reachable.observe(box);
     // A column that is headed by a formula alone needs a name all the same.
     for (const formula of document.querySelectorAll("th math")) formula.setAttribute("aria-label", formula.textContent);
     document.body.dataset.typeset = true;
-    if (!words) return;
-    localStorage.setItem(SEARCHED, words);
-    // biome-ignore lint/correctness/noUndeclaredVariables: Sphinx declares it in a script of its own.
-    SphinxHighlight.highlightSearchWords();
+    for (const word of words?.split(" ").filter((word) => word.length > 2) ?? []) {
+      // biome-ignore lint/correctness/noUndeclaredVariables: Sphinx declares it in a script of its own.
+      _highlightText(document.querySelector("article"), word, "highlighted");
+    }
   }
   typesetPage();
 }
