@@ -136,6 +136,8 @@ ROUTES = {
     ],
     "two-tangents": [
         "Cov(g + d'(b - beta), f + c'(b - beta)) = d' Cov(b, b) c = d' Var(b) c = sigma^2 d'(X'X)^-1 c",
+        "Cov(g + d'(b - beta), f + c'(b - beta)) = E(d'(b - beta)(b - beta)'c)"
+        " = d'E((b - beta)(b - beta)')c = d' Var(b) c = sigma^2 d'(X'X)^-1 c",
     ],
     "wrong-weights-are-unbiased": [
         "E(b_w) = E((X'WX)^-1 X'W(X beta + epsilon)) = E(beta + (X'WX)^-1 X'W epsilon)"

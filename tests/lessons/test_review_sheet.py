@@ -32,10 +32,15 @@ def formulas(text):
     return ["".join(parts) for parts in re.findall(r"\$([^$]+)\$( orthonormal| positive definite)?", text)]
 
 
+def statements(prose):
+    """The formulas that say something, as against a symbol that is only mentioned."""
+    return [each for each in formulas(prose) if re.search("[=:>]", each)]
+
+
 def rows():
     for section in SECTIONS:
         introduction, _, table = section.partition("| Result |")
-        declared = [f"let {each}" for each in formulas(THROUGHOUT + introduction)]
+        declared = [f"let {each}" for each in statements(THROUGHOUT + introduction)]
         for line in table.splitlines()[2:]:
             name, claims, needs, _ = (cell.strip() for cell in line.strip("|").split("|"))
             own = [f"{'let' if ':' in each else 'given'} {each}" for each in formulas(needs)]
@@ -55,7 +60,7 @@ def test_a_result_is_proved_from_just_the_assumptions_that_it_lists(row):
     assert used == set(row.letters) & DEFAULTS.keys()
 
 
-@pytest.mark.parametrize("formula", formulas(NOTATION) + [LETTERS[letter] for letter in DEFAULTS])
+@pytest.mark.parametrize("formula", statements(NOTATION) + [LETTERS[letter] for letter in DEFAULTS])
 def test_the_notation_is_that_of_the_prover(formula):
     assert sym.verify(formula).status == "proved"
 

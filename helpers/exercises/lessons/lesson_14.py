@@ -116,6 +116,7 @@ proof(
     """
     let c, d: p
     let f, g: scalar
+    using E(b) = β
     using Var(b) = σ²(X'X)^-1
     claim Cov(g + d'(b - β), f + c'(b - β)) = σ² d'(X'X)^-1 c
     Cov(g + d'(b - β), f + c'(b - β)) = Cov(d'b, c'b)

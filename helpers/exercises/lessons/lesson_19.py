@@ -98,24 +98,6 @@ def status_wilks(X, Y):
     return np.linalg.det(full.T @ full) / np.linalg.det(without.T @ without)
 
 
-def table_and_rotation(sym):
-    m = sym.dimension("m")
-    return {"Zs": sym.matrix("Z", sym.n, m), "R": sym.matrix("R", m, m)}
-
-
-@derivation(
-    "turning-a-table",
-    symbols=table_and_rotation,
-    start=lambda Zs, R: (Zs @ R) @ (Zs @ R).T,
-    given=lambda sym, R: [(R @ R.T, sym.eye(sym.dimension("m")))],
-    hints=["A transpose reverses a product. What then stands in the middle?"],
-    wrong=[(lambda Zs: Zs.T @ Zs, r"That is $m \times m$. We want the products of rows with rows.")],
-)
-def turned(Zs):
-    r"""$ZRR^\top Z^\top = ZZ^\top$, and RV sees a table only through that matrix."""
-    return Zs @ Zs.T
-
-
 proof(
     "fitting-a-total",
     """
@@ -147,3 +129,21 @@ find_mistake(
     },
     hints=[r"What is the first diagonal block of $\Sigma \otimes (X^\top X)^{-1}$?"],
 )
+
+
+def table_and_rotation(sym):
+    m = sym.dimension("m")
+    return {"Zs": sym.matrix("Z", sym.n, m), "R": sym.matrix("R", m, m)}
+
+
+@derivation(
+    "turning-a-table",
+    symbols=table_and_rotation,
+    start=lambda Zs, R: (Zs @ R) @ (Zs @ R).T,
+    given=lambda sym, R: [(R @ R.T, sym.eye(sym.dimension("m")))],
+    hints=["A transpose reverses a product. What then stands in the middle?"],
+    wrong=[(lambda Zs: Zs.T @ Zs, r"That is $m \times m$. We want the products of rows with rows.")],
+)
+def turned(Zs):
+    r"""$ZRR^\top Z^\top = ZZ^\top$, and RV sees a table only through that matrix."""
+    return Zs @ Zs.T
