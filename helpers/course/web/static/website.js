@@ -38,13 +38,6 @@
   }, SOON);
   for (const still of document.querySelectorAll("[data-frames]")) nearby.observe(still);
 
-  // Formulas and figures change size as they are drawn. The section that a link led to stays in place meanwhile.
-  const holder = new ResizeObserver(() => document.querySelector("article :target")?.scrollIntoView());
-  const hold = () => holder.observe(document.querySelector("article"));
-  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") hold();
-  document.addEventListener("click", (event) => event.target.closest("a[href^='#']") && hold());
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => holder.disconnect(), true);
-
   // What scrolls sideways has to be within reach of the keyboard.
   const WIDE =
     "article :is(p, ul, ol, pre, .output, .output [style*=overflow], .proof, mjx-container[display], section > table)";
@@ -102,5 +95,17 @@
       _highlightText(document.querySelector("article"), word, "highlighted");
     }
   }
-  typesetPage();
+  const typeset = typesetPage();
+
+  // Formulas and figures change size as they are drawn. The section that a link led to stays in place meanwhile.
+  async function holdSection() {
+    const holder = new ResizeObserver(() => document.querySelector("article :target")?.scrollIntoView());
+    const release = () => holder.disconnect();
+    holder.observe(document.querySelector("article"));
+    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release, { once: true });
+    await typeset;
+    setTimeout(release, 1000);
+  }
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") holdSection();
+  document.addEventListener("click", (event) => event.target.closest("a[href^='#']") && holdSection());
 }
