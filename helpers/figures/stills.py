@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -32,8 +32,8 @@ class Still(Figure):
     """A matplotlib figure that shows in a notebook whether or not pyplot has been imported."""
 
     def _repr_png_(self) -> bytes:
-        file = io.BytesIO()
-        FigureCanvasAgg(self).print_png(file, pil_kwargs={"compress_level": 3})
+        file = io.BytesIO()  # The box is fitted to the ink, since the layout can push a title off the edge.
+        self.savefig(file, format="png", bbox_inches="tight", pil_kwargs={"compress_level": 3})
         return file.getvalue()
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.image import imread
 
 from helpers import ols, plots
 from helpers.figures.axes import lay_out
@@ -78,6 +79,16 @@ def test_panels_have_one_height_and_whole_titles():
     wide, narrow = (ax.get_window_extent() for ax in still.axes)
     assert (wide.y0, wide.y1) == pytest.approx((narrow.y0, narrow.y1))
     assert all(ax.title.get_window_extent().y1 < still.bbox.y1 for ax in still.axes)
+
+
+def test_no_words_are_cut_off_where_panels_have_a_fixed_shape():
+    area = plots.arrow([1, 2]).set(equal=True, xlim=(-3, 6.5), ylim=(-1, 4), xlabel="x", ylabel="y")
+    beside_tables = area.set(width=1.5, caption="Below") | plots.matrix(X[:2], "A") | plots.matrix(X[:2], "B")
+    plane = plots.plane(ols(np.c_[X, x**2], y)).set(width=1.6, caption="Below")
+    tall = plane | plots.matrix(np.c_[X, x], "X", columns=[*"abc"]) | plots.matrix(y, "y", columns=["g"])
+    for panels in beside_tables, tall:
+        picture = imread(io.BytesIO(panels.to_matplotlib()._repr_png_()))
+        assert (picture[[0, -1]] == 1).all() and (picture[:, [0, -1]] == 1).all()
 
 
 @given(st.floats(-1e30, 1e30), st.sampled_from([".1g", ".3g", ".2e", ".2f"]))
