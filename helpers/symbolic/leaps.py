@@ -109,16 +109,20 @@ class Marker(Facts):
     def judge_law(self, step: Statement, known: list[Fact]) -> Mark:
         """A law may be stated once its ingredients are at hand."""
         for fact, law in [(f, each) for f in known for each in f.statements if each.is_about_a_law]:
-            if law == step:
-                return Mark((fact,))
-            # The same law, of something equal.
-            if (law.relation, law.right) == ("~", step.right) and law.left.shape == step.left.shape:
-                facts = self.fewest(equation(law.left, step.left), known, MOST_FACTS)
-                if facts is not None and (law not in self.laws or len(facts) < 2):
-                    return Mark((fact, *facts))
+            facts = () if law == step else self.restating(law, step, known)
+            if facts is not None and (law not in self.laws or len(facts) < 2):
+                return Mark((fact, *facts))
         if step.relation == INDEPENDENT:
             return self.judge_independence(step, known)
         return self.judge_ratio(step, known) if step.right.data in "tF" else self.judge_moments(step, known)
+
+    def restating(self, law: Statement, step: Statement, known: list[Fact]) -> Any:
+        """The facts by which a step is an earlier law, with its variable or one parameter rewritten."""
+        if step.relation != "~" or (law.right.data, law.left.shape) != (step.right.data, step.left.shape):
+            return None
+        pairs = zip((law.left, *law.right.args), (step.left, *step.right.args), strict=True)
+        changes = [equation(old, new) for old, new in pairs if old != new]
+        return self.fewest(changes[0], known, MOST_FACTS) if len(changes) == 1 else None
 
     def judge_moments(self, step: Statement, known: list[Fact]) -> Mark:
         """A normal or a χ² law needs its mean and its variance."""

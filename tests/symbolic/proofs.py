@@ -104,6 +104,15 @@ HONEST = {
         using HH = H
         HM = H(I - H) = H - HH = 0
         independent(y'Hy, y'My)""",
+    "degrees of freedom worked out apart": """
+        let z: n
+        given z ~ N(0, I)
+        using H' = H
+        using HH = H
+        claim z'Hz ~ chi2(p)
+        rank(H) = tr(H) = tr(X(X'X)^-1 X') = tr((X'X)^-1 X'X) = tr(I_p) = p
+        z'Hz ~ chi2(rank(H))
+        z'Hz ~ chi2(p)""",
     "QR": """
         let Q: n×p orthonormal
         let R: p×p
