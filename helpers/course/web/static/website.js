@@ -41,12 +41,13 @@
   // What scrolls sideways has to be within reach of the keyboard.
   const WIDE =
     "article :is(p, ul, ol, pre, .output, .output [style*=overflow], .proof, mjx-container[display], section > table)";
+  function makeReachable(box) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+    fade(box);
+  }
   const reachable = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-      else target.removeAttribute("tabindex");
-      fade(target);
-    }
+    for (const { target } of entries) makeReachable(target);
   });
   const fade = (box) => box.classList.toggle("has-more", box.scrollWidth > box.clientWidth + box.scrollLeft + 4);
   document.querySelector("article").addEventListener("scroll", (event) => fade(event.target), true);
@@ -87,6 +88,8 @@
       await new Promise((resume) => setTimeout(resume));
     }
     for (const box of document.querySelectorAll(WIDE)) reachable.observe(box);
+    // The observer is silent about formulas that are out of view, which the browser skips.
+    document.querySelectorAll("mjx-container[display], .proof [style*=overflow]").forEach(makeReachable);
     // A column that is headed by a formula alone needs a name all the same.
     for (const formula of document.querySelectorAll("th math")) formula.setAttribute("aria-label", formula.textContent);
     document.body.dataset.typeset = true;
