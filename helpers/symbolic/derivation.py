@@ -6,6 +6,7 @@ from typing import Any
 
 from helpers.symbolic import report
 from helpers.symbolic.assumptions import assuming
+from helpers.symbolic.facts import LONGEST_NAME
 from helpers.symbolic.leaps import Marker
 from helpers.symbolic.report import Row, Words, listed, sentence
 from helpers.symbolic.route import Route
@@ -76,7 +77,7 @@ class Derivation:
     def remaining(self) -> list[Statement]:
         """What is still to be shown of each claim."""
         true_steps = [step.statement for step in self.marked if step.verdict]
-        routes = [Route(true_steps, claim) for claim in self.script.claims]
+        routes = [Route(true_steps, claim, self.script) for claim in self.script.claims]
         return [route.remaining() for route in routes if not route.is_complete()]
 
     @property
@@ -94,9 +95,10 @@ class Derivation:
         """The share of the way that right steps have covered, from 0 to 1."""
         if self.complete or not self.script.claims:
             return float(self.complete)
-        sound, shares = [step.statement for step in self.marked if step.verdict and not step.leap], []
+        true_steps, shares = [step for step in self.marked if step.verdict], []
+        sound = [step.statement for step in true_steps if not self.marker.mark(step.at).rests_on_leap]
         for claim in self.script.claims:
-            route = Route(sound, claim)
+            route = Route(sound, claim, self.script)
             whole, left = (len(self.marker.needed(s, self.marker.all)) for s in (claim, route.remaining()))
             shares.append(1.0 if route.is_complete() else max(0, whole - max(left, 1)) / max(whole, 1))
         return min(0.9, sum(shares) / len(shares))
@@ -177,6 +179,8 @@ class Derivation:
 
     def opening(self) -> Words:
         script, results = self.script, [Words(*listed(each)) for each in self.script.results]
+        if any(len(str(result)) > LONGEST_NAME for result in results):  # Steps cite those by number.
+            results = [Words(f"({number}) ", result) for number, result in enumerate(results, 1)]
         terms: dict[str, Any] = {
             "Let": script.definitions,
             "Given": script.hypotheses,

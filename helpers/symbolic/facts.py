@@ -19,6 +19,7 @@ from helpers.symbolic.symbols import model_of
 from helpers.symbolic.terms import Term
 
 STEPS = 3000  # for one attempt: a step that takes more is no small one
+LONGEST_NAME = 32  # characters that fit beside a step
 RULES = [
     Fact(Words("the rules for E"), rules=(ops.E,)),
     Fact(Words("the rule for Var"), rules=(ops.VAR, ops.COV, ops.E)),  # Var is defined by E.
@@ -58,7 +59,8 @@ class Facts:
 
     def definitions(self) -> Iterator[Fact]:
         for name in (part for part in self.parts if part.op is ops.NAME):
-            inner = [part for part in name.args[0].written if f"{name}{part}" == "eŷ"]  # e is also y - Xb.
+            # The definition of e brings that of ŷ, since e is also y - Xb.
+            inner = [part for part in name.args[0].written if (str(name), str(part)) == ("e", "ŷ")]
             words = Words("the model") if name == self.script.errors else Words("the definition of ", name)
             inverses = tuple(A for A in name.args if A.op is ops.INVERSE and not A.is_scalar)
             yield Fact(words, (name, *inner), inverses)
@@ -168,9 +170,8 @@ class Facts:
 
 
 def named(statements: Iterable[Statement], otherwise: str) -> Words:
-    """A fact is shown in full if that fits beside a step."""
     words = Words(*listed(statements))
-    return words if len(str(words)) <= 32 else Words(otherwise)
+    return words if len(str(words)) <= LONGEST_NAME else Words(otherwise)
 
 
 def replaced(term: Term, rewrites: dict[Term, Term]) -> Term:

@@ -25,6 +25,10 @@ class Mark(NamedTuple):
     leap: bool = False
     show_first: Words | None = None
 
+    @property
+    def rests_on_leap(self) -> bool:
+        return self.leap or any(fact.rests_on_leap for fact in self.facts)
+
 
 class Marker(Facts):
     def __init__(self, script: Script) -> None:
@@ -40,16 +44,26 @@ class Marker(Facts):
         whole, start = self.script.chain_ending(at - 1) if at else (None, 0)
         if whole is None:
             return self.lines_before(at - 1) if at else ()
-        used = {fact for step in range(start, at) for fact in self.mark(step).facts}
-        hypotheses = set(self.script.hypotheses)
-        is_progress = len(used) > 1 or any(f.is_progress or hypotheses & set(f.statements) for f in used)
-        is_progress |= any(f.inverses and not f.names for f in used) and whole.right.op is not ops.IDENTITY
-        for result in (fact.statements[0] for fact in used if fact.is_result and not whole.is_about_a_law):
-            # To repeat an earlier result is no progress, but to move its terms across is.
-            is_progress |= not any(self.are_routinely_equal(whole.left, side) for side in result.terms)
-        words = Words(f"step {at}" if start == at - 1 else f"steps {start + 1} to {at}")
-        line = Fact(words, statements=restated([whole], self.script.errors), is_progress=is_progress)
+        marks = [self.mark(step) for step in range(start, at)]
+        rests_on_leap = any(mark.rests_on_leap for mark in marks)
+        line = Fact(
+            Words(f"step {at}" if start == at - 1 else f"steps {start + 1} to {at}"),
+            statements=restated([whole], self.script.errors),
+            is_progress=rests_on_leap or self.is_progress(whole, {f for mark in marks for f in mark.facts}),
+            rests_on_leap=rests_on_leap,
+        )
         return (line, *self.lines_before(at - 1))
+
+    def is_progress(self, line: Statement, used: set[Fact]) -> bool:
+        """Whether a line says more than the facts that it used. One that only restates a fact is padding."""
+        if len(used) != 1:
+            return bool(used)
+        [fact] = used
+        if fact.is_progress or set(fact.statements) & set(self.script.hypotheses):
+            return True
+        if fact.is_result and not line.is_about_a_law:  # Moving its terms across is progress.
+            return not any(self.are_routinely_equal(line.left, side) for side in fact.statements[0].terms)
+        return bool(fact.inverses) and not fact.names and line.right.op is not ops.IDENTITY
 
     @cached_property
     def goals(self) -> list[Statement]:
@@ -87,7 +101,16 @@ class Marker(Facts):
         if len(facts) <= MOST_FACTS and not self.is_everything(at, facts):
             return Mark(facts)
         lines = self.fewest(step, [fact for fact in known if fact.is_progress], MOST_FACTS)
+        lines = lines or self.rewritten_inequality(step, self.lines_before(at))
         return Mark(lines) if lines else Mark(facts, leap=True)
+
+    def rewritten_inequality(self, step: Statement, lines: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        """The line above and one more fact, if they give the same difference between the two sides."""
+        above = lines[0].statements[0] if lines and step.is_inequality else None
+        if not above or (above.relation, above.left.shape) != (step.relation, step.left.shape):
+            return ()
+        facts = self.fewest(equation(above.left - above.right, step.left - step.right), self.all, 1)
+        return () if facts is None else (lines[0], *facts)
 
     def is_everything(self, at: int, facts: tuple[Fact, ...]) -> bool:
         """Whether a step takes as much as the whole claim does."""
@@ -205,6 +228,9 @@ def brings(fact: Fact) -> set[Any]:
 def needs(fact: Fact) -> list[set[Any]]:
     """The sets of things of which a step has to show one, for a fact to bear on it."""
     found: list[set[Any]] = [{each} for each in (*fact.names[:1], *fact.rules[:2], *fact.inverses[:1])]
+    found += [
+        {A.args[0]} for A in fact.inverses[:1] if not fact.names
+    ]  # It may be cancelled from both sides.
     for statement in fact.statements:
         sides = [{part for part in visible([side]) if isinstance(part, Term)} for side in statement.terms]
         sides = [{part for part in side if part.op is not ops.INVERSE} for side in sides]

@@ -215,8 +215,10 @@ class Signs:
             left = right.T
         else:
             left = self.readable.polynomial(W, rows, inner)
-            right = left.T
+            right = left.args[0] if left.op is ops.TRANSPOSE else left.T
         shown = A.shown if W == IDENTITY else left @ right if A.value == IDENTITY else left @ A.shown @ right
+        if right.op is ops.INDEX:
+            shown = Term(ops.ENTRY, (shown, A.shown), data=2 * right.data.name)
         is_strict = A.strict and form.rank(W, rows, inner) == rows
         return Positive(form.multiply(W, A.value, flipped), shown, is_strict)
 

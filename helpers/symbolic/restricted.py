@@ -36,6 +36,7 @@ class Fact:
     statements: tuple[Statement, ...] = ()
     is_result: bool = False  # an earlier result that the proof may use
     is_progress: bool = False  # an earlier line that did more than restate a fact
+    rests_on_leap: bool = False  # an earlier line that was reached by a leap, or from such a line
 
 
 class Restricted(Simplifier, Distribution):

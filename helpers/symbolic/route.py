@@ -2,7 +2,9 @@
 
 from helpers.symbolic import operations as ops
 from helpers.symbolic.prover import set_up
-from helpers.symbolic.restricted import FAILURES, Restricted
+from helpers.symbolic.report import Words
+from helpers.symbolic.restricted import FAILURES, Fact, Restricted
+from helpers.symbolic.script import Script
 from helpers.symbolic.statements import INDEPENDENT, REVERSED, Statement, composed, equation
 from helpers.symbolic.terms import Term
 
@@ -10,9 +12,11 @@ from helpers.symbolic.terms import Term
 class Route:
     """The expressions of a proof, joined by its steps. Routinely equal expressions count as one."""
 
-    def __init__(self, steps: list[Statement], claim: Statement) -> None:
+    def __init__(self, steps: list[Statement], claim: Statement, script: Script) -> None:
         self.claim, self.steps = claim, steps
-        self.restricted = Restricted([*steps, claim], [], set())
+        # A name that the claim does not use is only an abbreviation, so it is written out.
+        names = tuple(each.left for each in script.definitions if each.left not in claim.parts)
+        self.restricted = Restricted([*steps, claim], [Fact(Words(), names)], set())
         prepared, form = self.restricted.prepared(equation(claim.left, claim.left))
         self.form = set_up(prepared, form=form)
         self.edges = [

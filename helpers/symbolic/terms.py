@@ -4,6 +4,7 @@ sympy sorts a sum and rewrites (AB)ᵀ as soon as it is typed, so it cannot show
 A Term only records each operation and checks its shapes. A scalar is a 1 × 1 Term.
 """
 
+import re
 import traceback
 from contextlib import suppress
 from functools import singledispatch
@@ -166,7 +167,8 @@ def is_plain_zero(term: Term) -> bool:
 
 
 def describe(term: Term) -> str:
-    rows, columns = (f"({extent})" if extent.is_Add else extent for extent in term.shape)
+    extents = (f"({extent})" if extent.is_Add else str(extent) for extent in term.shape)
+    rows, columns = (re.sub(r"\?\w+", "?", extent) for extent in extents)  # a size that is still open
     return f"{term} is a scalar" if term.is_scalar else f"{term} is {rows} × {columns}"
 
 

@@ -113,6 +113,27 @@ HONEST = {
         rank(H) = tr(H) = tr(X(X'X)^-1 X') = tr((X'X)^-1 X'X) = tr(I_p) = p
         z'Hz ~ chi2(rank(H))
         z'Hz ~ chi2(p)""",
+    "an abbreviation of one's own": """
+        claim Var((X'X)^-1X'y) = σ²(X'X)^-1
+        let A = (X'X)^-1X'
+        Var(Ay) = A Var(y) A' = σ²AA' = σ²(X'X)^-1X'X(X'X)^-1 = σ²(X'X)^-1""",
+    "a factor cancelled from both sides": """
+        let G: n×p
+        let L: p×p invertible
+        given X = GL
+        claim Lb = (G'G)^-1 G'y
+        X'Xb = X'y
+        L'G'GLb = L'G'y
+        G'GLb = G'y
+        Lb = (G'G)^-1 G'y""",
+    "an inequality built up in parts": """
+        let K: p×p
+        let v: p
+        let L = X'X + K
+        claim v'Lv >= v'Kv
+        (Xv)'(Xv) >= 0
+        v'X'Xv + v'Kv >= v'Kv
+        v'Lv >= v'Kv""",
     "QR": """
         let Q: n×p orthonormal
         let R: p×p
@@ -145,6 +166,7 @@ LEAPS = {
     "independence after an unrelated 0": "given ε ~ N(0, σ²I) \n using tr(H) = p \n tr(H) - p = 0 \n independent(b, s²)",
     "independence after another pair's": "given ε ~ N(0, σ²I) \n let z ~ N(0, 1) \n given independent(z, ε) \n independent(b, s²)",
     "independence after another covariance": "given ε ~ N(0, σ²I) \n let u, v: n \n given X'u = 0, X'v = 0, u'v = 0 \n using Cov(u'y, v'y) = 0 \n independent(b, s²)",
+    "after an idle square": "let K: p×p \n let v: p \n let L = X'X + K \n claim v'Lv >= v'Kv \n y'y >= 0 \n v'Lv >= v'Kv",
     "a third quantity": "given ε ~ N(0, σ²I) \n let u, v: n \n given X'u = 0, X'v = 0, u'v = 0 \n using Cov(u'y, v'y) = 0 \n independent(u'y, v'y, b)",
     "a law from three facts": "given ε ~ N(0, σ²I) \n let w: n \n given w'X = 0 \n given w'w = 9 \n let z = w'y/(3σ) \n z ~ N(0, 1)",
     "independence from a hypothesis": "given ε ~ N(0, σ²I) \n let w: n \n given w'X = 0 \n independent(b, w'y)",

@@ -74,3 +74,25 @@ def test_a_gap_is_told_the_step_that_fills_it():
 )
 def test_true_steps_that_miss_the_claim_or_assume_too_much_do_not_pass(text):
     assert not sym.derive(text).complete
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["HH = H", "HH = H"], ["HH - H = 0", "HH = H"], ["HH - H = 0", "HH - H + I = I", "HH = H"]],
+)
+def test_a_line_that_rests_on_a_leap_earns_nothing_and_is_not_blamed(lines):
+    proof = sym.derive("\n".join(["claim HH = H", *lines]))
+    assert proof.credit == 0
+    assert [step.leap for step in proof.steps] == [True] + [False] * (len(lines) - 1)
+
+
+def test_a_result_that_is_cited_by_number_is_listed_with_it():
+    shown = str(
+        sym.derive("using HX = X \n using (H - M)(H - M) = I, (H - M)' = H - M \n (H - M)(H - M)X = X")
+    )
+    assert "earlier result 2" in shown and "(2) (H - M)(H - M) = I" in shown
+
+
+def test_a_sum_of_squares_is_written_as_on_paper():
+    assert "is XᵀX, which" in sym.verify("X'X > 0").explanation
+    assert "is (I - H)ᵢᵢ, which" in sym.verify("H[i,i] <= 1").explanation
