@@ -44,8 +44,8 @@ def _note(text: str) -> Cell:
     return {"id": uuid4().hex[:8], "cell_type": "markdown", "metadata": {}, "source": text}
 
 
-def _sort_cells(mine: Notebook, new: dict[str, Cell], base: Originals) -> tuple[dict, dict, set[str]]:
-    """The lesson's cells by id; the student's own by the id they follow; the ids that dropped ones follow."""
+def _match_cells(mine: Notebook, new: dict[str, Cell], base: Originals) -> tuple[dict, dict, set[str]]:
+    """Gives the lesson's cells by id, the student's own by the id before them, and where cells were cut."""
     ids = {cell.get("id") for cell in mine["cells"]}
     # Cutting and pasting, and some editors, give a cell another id. Its text still tells which it is.
     known = base | {name: [digest(cell), *base.get(name, [])] for name, cell in new.items()}
@@ -66,7 +66,7 @@ def _sort_cells(mine: Notebook, new: dict[str, Cell], base: Originals) -> tuple[
 def merge(mine: Notebook, lesson: Notebook, earlier: Originals, backup: str) -> Notebook:
     base = mine["metadata"].get(KEY, {}).get("cells", earlier)
     new = {cell["id"]: cell for cell in lesson["cells"]}
-    matched, own, dropped = _sort_cells(mine, new, base)
+    matched, own, dropped = _match_cells(mine, new, base)
     cells, heading, changed = own.get("", []), "the title", {}
     for name, cell in new.items():
         if cell["cell_type"] == "markdown":

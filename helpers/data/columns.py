@@ -27,7 +27,7 @@ _NINES = bytes.maketrans(b"0123456789\xff", b"99999999990")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]?((?<=\D)\d\d?(?=\D)|[A-Za-z]+)[-/. ]?(\d{4}|\d\d)(?!\d)(.*)")
 _NO_SUCH_MONTH = re.compile(r"\d{4}\D(1[3-9]|[2-9]\d)")  # pandas would take it as the day
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "ASIA", "EUROPE"}  # beside these, NA is North America
-# Case cannot change what a word means, as it does in Co and CO or in the genotypes AaBb and AABB.
+# Words whose case can be ignored. It matters in short codes such as Co, and in genotypes such as AaBb.
 _WORD = re.compile(r"(?!(?:(\w)/?\1)+$)[^\W\d]{3}.*|no|[mfyn]")
 
 
@@ -92,9 +92,9 @@ class Column:
         found = {shape: _SYMBOL.findall(shape) for shape in _readable(counts, mark)}
         symbols = {shape: "".join(signs).strip() for shape, signs in found.items() if len(signs) < 2}
         uses = Counter(symbols[shape] for shape in counts.elements() if shape in symbols)
-        # Accounts give the currency in some rows only, but a percentage must always have its sign.
+        # Accounts give the currency in some rows only, but a unit or a percentage must always have its sign.
         usual = max(uses, key=lambda symbol: (symbol in set(CURRENCIES), uses[symbol]), default="")
-        allowed = {usual} if usual == "%" else {usual, ""}
+        allowed = {usual, ""} if usual in CURRENCIES else {usual}
         strays = np.array([symbols.get(shape) not in allowed for shape in shapes])
         self._refuse_strays(strays, f"a number like the others (with {mark!r} as decimal mark)")
         cells: Any = np.array(bare_digits(self.joined.replace(usual, ""), mark).split("\0"), object)
@@ -214,6 +214,7 @@ class Column:
 
 def shapes_of(joined: str) -> list[str]:
     """12.50 has the shape 99.99, and 007 the shape 099. A long column has few shapes to examine."""
+    # Leading zeros are marked with a byte that UTF-8 never uses, so that they do not become nines.
     return re.sub(rb"0(?<![\d.,\x01]0)", b"\xff", joined.encode()).translate(_NINES).decode().split("\0")
 
 
@@ -232,6 +233,8 @@ def decimal_mark(shapes: Counter[str], rows: Rows) -> str | None:
 def _seconds(first: str, second: str, third: str | None, fraction: str | None, half: str | None) -> float:
     if fraction and not third:  # 1:23.45 is a race's minutes and seconds
         first, second, third = "0", first, second
+    if half and int(first) > 12 and (half.upper() == "AM" or int(first) > 23):
+        return np.nan
     hours = int(first) % 12 + 12 * (half.upper() == "PM") if half else int(first)
     if (int(second) > 59 and (hours or not fraction)) or int(third or 0) > 59:
         return np.nan

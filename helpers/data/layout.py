@@ -36,7 +36,7 @@ class Layout:
             raise ReadError("The file has no rows of data below its column names.")
         if rows.separator in (" ", "\t") and self._has_row_labels():
             self.names.insert(0, "")
-        if self.header and self.header + 1 not in options.skip and completes_names(self.names, self.head):
+        if self.header and self.header + 1 not in options.skip and continues_the_names(self.names, self.head):
             self._ask_if_names(min(self.head))
         self._ask_about_blocks()
         self._ask_about_widths()
@@ -248,7 +248,7 @@ def _refuse_doubtful_first_row(rows: Sample, line: int, named: bool) -> None:
         raise ReadError(f"Line {line} ({', '.join(row[:4])}) could be column names or data.", fixes, line)
 
 
-def completes_names(names: Row, rows: Sample) -> bool:
+def continues_the_names(names: Row, rows: Sample) -> bool:
     """Whether the first row has years or doses unlike the numbers below, as under a merged heading."""
     label, *others = filter(any, columns_of([names, *rows.values()]))
     others = [column for column in others if is_value(column[1])]

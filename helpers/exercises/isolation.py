@@ -24,7 +24,7 @@ from helpers.wording import listing
 _CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["']([^"']*)""")
 _GENERATORS = (np.random.Generator, np.random.RandomState)
 # A formula prefers the notebook's function of such a name to its own.
-_FORMULA_FUNCTIONS = {"C", "I", "Q", "bs", "center", "exp", "factor", "log", "log10", "poly", "scale", "sqrt"}
+_FORMULA_FUNCTIONS = {"bs", "center", "exp", "factor", "lag", "log", "log10", "mean", "poly", "scale", "sqrt"}
 
 
 class Isolation:

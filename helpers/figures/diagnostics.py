@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from helpers.errors import ArgumentError, DataError
+from helpers.errors import DataError
 from helpers.figures import charts, shapes
 from helpers.figures.composition import Panels, Plot
 from helpers.figures.marks import Array
 from helpers.figures.number_formats import number, vector
 from helpers.regression import Fit, ols
-from helpers.regression.fit import require_one_response
+from helpers.regression.fit import require_fit
 from helpers.regression.influence import cooks_distance, standardized_residuals
 
 __all__ = ["added_variable", "coefficients", "diagnostics", "hat", "leverage", "normal_quantiles"]
@@ -24,11 +24,14 @@ def coefficients(
 ) -> Plot:
     """Each coefficient (or each of `terms`) with its confidence interval; `truth` adds the true values."""
     require_fit(fit)
+    terms = [terms] if isinstance(terms, str) else terms
     chosen = list(range(fit.p)) if terms is None else [_column_of(fit, term) for term in terms]
     names, b, (lower, upper) = [fit.names[j] for j in chosen], fit.coef[chosen], fit.conf_int(level)[chosen].T
     rows = np.arange(len(chosen))
     plot = shapes.vline(0) + shapes.segments(np.c_[lower, rows], np.c_[upper, rows], width=2.5)
     if truth is not None:
+        if np.shape(truth) != (fit.p,):
+            raise DataError(f"truth needs one number for each of {', '.join(fit.names)}.")
         true = np.asarray(truth)[chosen]
         plot += shapes.points(true, rows, color="truth", size=7, hollow=True, label="true β")
     plot += shapes.points(b, rows, color="fit", size=4.5)
@@ -111,19 +114,9 @@ def added_variable(fit: Fit, term: str | int) -> Plot:
     return plot.set(xlabel=xlabel, ylabel=ylabel, caption=f"The slope is {number(fit.coef[j])}")
 
 
-def require_fit(fit: Fit, one_response: bool = True) -> Fit:
-    if not isinstance(fit, Fit):
-        raise ArgumentError(f"This plot takes the result of ols(...), not a {type(fit).__name__}.")
-    if one_response:
-        require_one_response(fit, "This plot")
-    return fit
-
-
 def _column_of(fit: Fit, term: str | int) -> int:
     """The position of a term in X."""
-    if isinstance(term, str) and term not in fit.names:
-        raise DataError(f"The fit has no term {term!r}. It has: {', '.join(fit.names)}.")
-    return fit.names.index(term) if isinstance(term, str) else range(fit.p)[term]
+    return fit.design.positions(term)[0] if isinstance(term, str) else range(fit.p)[term]
 
 
 def _largest(what: str, values: Array, fit: Fit) -> str:

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from helpers.errors import DataError
 from helpers.figures import shapes
 from helpers.figures.composition import Plot
-from helpers.figures.diagnostics import require_fit
 from helpers.figures.marks import Array, Mark
 from helpers.figures.number_formats import equation, number, vector
 from helpers.regression import Fit
+from helpers.regression.fit import require_fit
+from helpers.regression.precise import sum_of_squares
 
 HELD = ", other terms at their means"
 FITTED: dict[str, Any] = {"color": "fit", "size": 5, "label": "least squares"}
@@ -45,10 +46,13 @@ def line(
         fitted, y = shown, shown + y - fitted
 
     plot = Plot([])
-    for kind in [bands] if isinstance(bands, str) else bands:
+    for kind in bands if isinstance(bands, tuple | list) else [bands]:
         _, lower, upper = np.asarray(fit.predict(rows, kind, level)).T
         shade, alpha = ("muted", 0.15) if kind == "prediction" else ("fit", 0.28)
-        plot += shapes.band(grid, lower, upper, color=shade, alpha=alpha, label=f"{100 * level:g}% {kind}")
+        label = f"{100 * level:g}% {kind}"
+        if kind == "prediction" and fit.weights is not None:
+            label += ", at weight 1"
+        plot += shapes.band(grid, lower, upper, color=shade, alpha=alpha, label=label)
     if residuals or squares:
         plot += _residual_segments(np.c_[x, y], np.c_[x, fitted])
     if squares:
@@ -154,8 +158,7 @@ def _coef_to_draw(fit: Fit, b: ArrayLike | None) -> tuple[Array, str]:
 
 def _cost(fit: Fit, b: Array) -> float:
     """The sum of squares of y - Xb for any b, weighted as the fit is."""
-    e = fit.y - fit.X @ b
-    return float(e @ e if fit.weights is None else e @ (fit.weights * e))
+    return float(sum_of_squares(fit.y - fit.X @ b, fit.weights))
 
 
 def _rss_label(fit: Fit) -> str:

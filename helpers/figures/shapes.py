@@ -13,6 +13,7 @@ from helpers.figures.composition import Plot
 from helpers.figures.marks import Array, Kind, Mark
 from helpers.figures.number_formats import typeset
 from helpers.figures.palette import GROUPS, role
+from helpers.regression.inputs import require_level
 
 __all__ = ["abline", "arrow", "backdrop", "band", "bars", "curve", "ellipse", "hline", "points", "polygon"]
 __all__ += ["right_angle", "segments", "text", "vline"]
@@ -137,6 +138,7 @@ def ellipse(
     if np.shape(centre) != (2,) or np.shape(cov) != (2, 2):
         given = f"{np.shape(centre)} and {np.shape(cov)}"
         raise DataError(f"An ellipse needs 2 numbers and a 2 x 2 matrix, not {given}.")
+    require_level(level)
     radius = np.sqrt(-2 * np.log1p(-level)) if radius is None else radius
     return curve(*rings(np.asarray(centre, float), np.asarray(cov, float), [radius]), **style)
 

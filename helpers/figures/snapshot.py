@@ -31,7 +31,7 @@ class Snapshot:
         del self._notebook, self._copies
 
     def __call__(self, **values: Any) -> Any:
-        # Every call starts alike, even if the last one drew random numbers or edited an array.
+        # Undo the last call's random draws, and its edits to small arrays.
         for restore in self._restores:
             restore()
         return self._function(**values)
@@ -108,6 +108,8 @@ class Snapshot:
         if isinstance(twin, np.random.Generator):
             state = twin.bit_generator.state
             self._restores.append(lambda: setattr(twin.bit_generator, "state", state))
+        elif isinstance(twin, np.random.RandomState):
+            self._restores.append(functools.partial(twin.set_state, twin.get_state()))
         elif type(twin) is np.ndarray and twin.nbytes <= RESTORED_BYTES:
             self._restores.append(functools.partial(np.copyto, twin, twin.copy()))
         return twin

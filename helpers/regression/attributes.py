@@ -15,10 +15,13 @@ class NamedArray(np.ndarray):
     design: Any = None
 
     def __getitem__(self, key: Any) -> Any:
-        plain = np.asarray(self)
-        return plain[[*map(self._position, key)] if isinstance(key, list) else self._position(key)]
+        if type(key) is tuple and key:
+            return np.asarray(self)[self._position(key[0]), *key[1:]]
+        return np.asarray(self)[self._position(key)]
 
     def _position(self, key: Any) -> Any:
+        if isinstance(key, list):
+            return [*map(self._position, key)]
         if isinstance(key, str) and self.design is None:
             raise DataError(f"This copy has no names. Its entry is at fit.names.index({key!r}).")
         return self.design.positions(key)[0] if isinstance(key, str) else key

@@ -137,7 +137,8 @@ def _householder(qr: Factorization) -> Array:
     # Column j of R⁻¹ combines the first j columns of X into a vector of length 1.
     # It takes huge multiples only if those columns all but cancel.
     shares = abs(r_inv) * lengths[:, None]
-    for j in np.flatnonzero(~(shares.max(axis=0) < DEPENDENT) | (lengths == 0))[:1]:
+    if len(dependent := np.flatnonzero(~(shares.max(axis=0) < DEPENDENT) | (lengths == 0))):
+        j = dependent[0]
         involved = np.flatnonzero(shares[:j, j] > 1e-11 * shares[:, j].max())
         raise DependentColumns(j, {i: -r_inv[i, j] / r_inv[j, j] for i in involved})
     return r_inv

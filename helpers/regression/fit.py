@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from helpers.errors import DataError, UnknownName, unknown_name
+from helpers.errors import ArgumentError, DataError, UnknownName, unknown_name
 from helpers.pages import as_html, as_text
 from helpers.regression import inference, influence, inputs, summary
 from helpers.regression.attributes import NamedArray, statistic
@@ -148,7 +148,7 @@ class Fit(Statistics):
         """x'b for new data: a table or dict after a formula, and otherwise rows of X.
 
         `interval="confidence"` (for the mean) or `"prediction"` (for one new y) gives a table of fit, lower
-        and upper. `weights` are those of the new observations, 1 unless given.
+        and upper. `weights` are those of the new rows, 1 unless given. The fitted rows keep their own.
         """
         A, index = (self.X, self.rows) if new is None else self.design.new_rows(new)
         centre = self.solution.times_coef(A)
@@ -156,6 +156,7 @@ class Fit(Statistics):
             return centre
         if interval not in ("confidence", "prediction"):
             raise DataError(f'interval must be "confidence" or "prediction", not {interval!r}.')
+        weights = self.weights if new is None and weights is None else weights
         w = 1 if weights is None else weights
         w = inputs.read_weights(np.full(len(A), w) if np.ndim(w) == 0 else w, index, len(A))
         se = inference.prediction_se(self, A, w if interval == "prediction" else None)
@@ -207,7 +208,7 @@ class Fit(Statistics):
             return self.anova(by_term=others[0])
         if not all(isinstance(other, Fit) for other in others) or by_term not in (True, False):
             raise DataError("anova takes other fits, as in small.anova(large), or by_term=False.")
-        require_one_response(self, "anova")
+        require_fit(self, "anova")
         if others:
             return _nested_anova(sorted([self, *others], key=lambda fit: fit.p))
         behind = self.design.formula.terms if self.design.formula else self.names  # each column of X
@@ -224,7 +225,7 @@ class Fit(Statistics):
 
     def influence(self) -> "DataFrame":
         """Leverage, scaled residuals and the effect of leaving out each row. See lesson 11."""
-        require_one_response(self, "influence")
+        require_fit(self, "influence")
         measures = {
             "leverage": self.leverage,
             "standardized": influence.standardized_residuals(self),
@@ -236,9 +237,12 @@ class Fit(Statistics):
         return data_frame(values, self.rows, [*measures, *(f"dfbetas_{name}" for name in self.names)])
 
 
-def require_one_response(fit: Fit, what: str) -> None:
-    if fit.y.ndim > 1:
+def require_fit(fit: Fit, what: str = "This plot", one_response: bool = True) -> Fit:
+    if not isinstance(fit, Fit):
+        raise ArgumentError(f"{what} takes the result of ols(...), not a {type(fit).__name__}.")
+    if one_response and fit.y.ndim > 1:
         raise DataError(f"{what} is for one response, and this fit has {len(fit.y.T)}. Fit each alone.")
+    return fit
 
 
 def _nested_anova(fits: list[Fit]) -> "DataFrame":

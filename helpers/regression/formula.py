@@ -81,8 +81,7 @@ class Formula:
     def build(self, gaps: Array, drop: bool) -> tuple[Array, Array]:
         """X and y. `gaps` marks the rows that are already known to be unusable."""
         rows, values = self.table.index, {}
-        needs = TAKES_GAPS.sub("", " ".join(_factors(self.left + self.right)))
-        missing = {label(code): pd.isna(cells.array) for code, cells in self.columns.items() if code in needs}
+        missing = _gaps(self.columns, self.left + self.right)
         if not drop:
             inputs.require_complete(missing, rows)
         if (gaps := np.any([gaps, *missing.values()], axis=0)).all():
@@ -105,16 +104,17 @@ class Formula:
 
     def new_rows(self, table: pd.DataFrame, X: Array) -> Array:
         """The rows of X for a new table."""
-        given = {name: inputs.pick(table, name) for name in self.predictors}
-        missing = {name: pd.isna(column.array) for name, column in given.items()}
-        inputs.require_complete(missing, table.index, inputs.PREDICTION_ADVICE)
+        given = {code: inputs.pick(table, name) for name, code in self.predictors.items()}
+        inputs.require_complete(_gaps(given, self.right), table.index, inputs.PREDICTION_ADVICE)
         if not all(np.isscalar(value) for value in self.variables.values()):
             # The user's function may read a variable that has changed since.
             needed, rows = self.predictors.values(), self.table.index[self.used]
             again = self._row_by_row({code: self.columns[code][self.used] for code in needed}, rows)
-            for j in np.flatnonzero(~(abs(again - X) <= 1e-12 * abs(X).max(axis=0)).all(axis=0)):
-                raise DataError(f"{self.terms[j]} no longer gives the values that were fitted. Fit again.")
-        new = {code: _like(self.columns[code], given[name], name) for name, code in self.predictors.items()}
+            same = (abs(again - X) <= 1e-12 * abs(X).max(axis=0)).all(axis=0)
+            if not same.all():
+                term = self.terms[same.argmin()]
+                raise DataError(f"{term} no longer gives the values that were fitted. Fit again.")
+        new = {code: _like(self.columns[code], column, label(code)) for code, column in given.items()}
         return self._row_by_row(new, table.index)
 
     def _row_by_row(self, columns: Columns, rows: pd.Index) -> Array:
@@ -177,6 +177,12 @@ class Formula:
 
 def _factors(terms: list[Term]) -> list[str]:
     return list(dict.fromkeys(code for term in terms for code in term))
+
+
+def _gaps(columns: Columns, terms: list[Term]) -> dict[str, Array]:
+    """Where each column is missing, unless the terms deal with its gaps themselves."""
+    needs = TAKES_GAPS.sub("", " ".join(_factors(terms)))
+    return {label(code): pd.isna(cells.array) for code, cells in columns.items() if code in needs}
 
 
 def _tidy(column: pd.Series, name: str) -> pd.Series:

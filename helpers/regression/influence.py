@@ -34,16 +34,18 @@ def dffits(fit: Statistics) -> Array:
 
 def dfbetas(fit: Statistics) -> Array:
     """b - b₍ᵢ₎ = (X'X)⁻¹xᵢ eᵢ / (1 - hᵢ), in standard errors from s₍ᵢ₎. It is n x p, or n x p x k."""
-    size = ratio(studentized_residuals(fit).T, np.sqrt(fit.solution.one_minus_leverage)).T
-    change = fit.solution.q(times=size) @ fit.solution.r_inv.T  # (X'X)⁻¹xᵢ = R⁻¹qᵢ
-    return (change / np.sqrt(fit.xtx_inv.diagonal())).swapaxes(1, -1)
+    t, one_minus_h = studentized_residuals(fit), fit.solution.one_minus_leverage
+    multiple = ratio(t.T, np.sqrt(one_minus_h)).T  # eᵢ / ((1 - hᵢ) s₍ᵢ₎)
+    shift = fit.solution.q(times=multiple) @ fit.solution.r_inv.T  # (X'X)⁻¹xᵢ = R⁻¹qᵢ
+    return (shift / np.sqrt(fit.xtx_inv.diagonal())).swapaxes(1, -1)
 
 
 def sigma_without_each_row(fit: Statistics) -> Array:
     """s₍ᵢ₎, from RSS₍ᵢ₎ = RSS - eᵢ² / (1 - hᵢ)."""
     if fit.df_resid < 2:
         return np.full(fit.y.shape, np.nan)
-    return np.sqrt(fit.solution.rss_less(_rescaled_residuals(fit) ** 2) / (fit.df_resid - 1))
+    shares = _rescaled_residuals(fit) ** 2  # eᵢ² / (1 - hᵢ)
+    return np.sqrt(fit.solution.rss_without_each_row(shares) / (fit.df_resid - 1))
 
 
 def _rescaled_residuals(fit: Statistics) -> Array:

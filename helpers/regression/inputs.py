@@ -136,6 +136,11 @@ def pick(table: Any, name: str) -> Any:
     return column
 
 
+def require_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise DataError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+
+
 def require_distinct(names: list[str]) -> None:
     if len(set(names)) < len(names):
         raise DataError(f"More than one column is called {max(names, key=names.count)}. Rename one.")

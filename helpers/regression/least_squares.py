@@ -1,4 +1,7 @@
-"""`least_squares`, behind which lies every concern about rounding. The statistics use only its `Solution`."""
+"""`least_squares`, behind which lies every concern about rounding. The statistics use only its `Solution`.
+
+The bare factors in the estimates of error are margins of safety. The tests hold them to exact arithmetic.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +15,7 @@ from helpers.regression.precise import EPSILON, Array, Pair, sum_of_squares, wei
 
 SHORTEST, LONGEST = 1e-60, 1e60  # Between these lengths no variance can overflow or underflow.
 TOLERABLE_LOSS = 1e3  # three of a float's sixteen digits
-SECOND_ORDER = 1e6 * EPSILON  # what one correction may leave of the rounding in all of Xb
+SECOND_ORDER = 1e6 * EPSILON  # After one correction, the error in Xb is at most this share of its size.
 CANCELLED = 1e-3  # A difference this small has lost too many digits, so it is found another way.
 PRECISE_EPSILON = 1e-28
 MAX_STEPS = 10
@@ -61,8 +64,8 @@ class Solution:
             gap[close] = least_squares(X, alone, w).rss
         return gap
 
-    def rss_less(self, shares: Array) -> Array:
-        """RSS less each row's share. Where one wild value holds nearly all, the other rows are fitted."""
+    def rss_without_each_row(self, shares: Array) -> Array:
+        """RSS less each row's share. If a row holds nearly all of RSS, the fit is repeated without it."""
         X, w, rss = self._qr.X, self._qr.weights, self.rss - shares
         for i, *response in np.argwhere(rss < CANCELLED * self.rss):
             others = (np.arange(len(X)) != i) * (1.0 if w is None else w)
@@ -90,7 +93,7 @@ class Solution:
             part -= precise.mean(part, w)
         else:
             part = self.times_coef(self._qr.X)
-        if self._coef_low is not None or len(self.coef) == has_constant:  # A flat fit is always refined.
+        if self._coef_low is not None or len(self.coef) == has_constant:  # Only then can ŷ be flat.
             noise = EPSILON**2 * (4 * self.rss + (self.rss == 0) * sum_of_squares(self.y, w))
             part *= (sum_of_squares(part, w) > noise) & (len(self.coef) > has_constant)
         return part

@@ -25,13 +25,15 @@ def unequal_variances(solution: Solution, w: Array | None, n: int, kind: str) ->
         e = ratio(e.T, np.sqrt(solution.one_minus_leverage)).T
     if kind == "HC3":  # eᵢ² / (1 - hᵢ)²
         e = ratio(e.T, solution.one_minus_leverage).T
-    scale = ratio(n if kind == "HC1" else n - p, float(n - p))
+    scale = 1 if n > p else np.nan
+    if kind == "HC1":  # eᵢ² n / (n - p)
+        scale = ratio(n, float(n - p))
     scores = solution.q(times=e)  # qᵢeᵢ
     return Sandwich(kind, Meat(scores, scale, solution.rss), n - p)
 
 
 def clustered(solution: Solution, w: Array | None, n: int, clusters: Array) -> Sandwich:
-    """The scores qᵢeᵢ are first added up within each of the G clusters."""
+    """The scores qᵢeᵢ are first added up within each of the G clusters that have any weight."""
     e, p = weigh(solution.residuals, w), len(solution.coef)
     G = int(np.count_nonzero(np.bincount(clusters, w)))
     scale = G / (G - 1) * ratio(n - 1, float(n - p))

@@ -1,9 +1,10 @@
 """The statistics of a fit, in the letters of the lessons. Each is worked out when it is first asked for.
 
-They start from what `least_squares` found: b, e, and X = QR. Here Q has the column space of X and Q'Q = I,
-so (X'X)⁻¹ = R⁻¹R⁻¹' and H = QQ'. With weights, read √W X for X, and e'We for e'e.
+They start from what `least_squares` found: b, e, and X = QR (lesson 12). The columns of Q span those of X,
+and Q'Q = I, so (X'X)⁻¹ = R⁻¹R⁻¹' and H = QQ'. With weights, read √W X for X, and e'We for e'e.
 
-With k responses, each statistic gains a last axis of length k, except `cov`, which is k x p x p.
+With k responses, each statistic gains a last axis of length k, except `cov`, which is k x p x p. A `.T` on
+a vector is there for that case, and does nothing with one response.
 `ratio` divides, and gives NaN, meaning undefined, where the divisor is 0.
 """
 
@@ -65,13 +66,13 @@ class Statistics:
                 f"H would be {self.n:,} x {self.n:,}, and the limit is {MAX_HAT_ROWS:,} rows. "
                 "Use fit.leverage for its diagonal, or fit.fitted for Hy."
             )
-        Z = self.solution.coordinates(self.X)  # XR⁻¹
+        Z = self.solution.coordinates(self.X)  # Z = XR⁻¹, so ZZ' = X(X'X)⁻¹X'
         return Z @ (Z.T if self.weights is None else Z.T * self.weights)
 
     @statistic
     def leverage(self) -> Array:
         """hᵢ, the diagonal of H = QQ', which is the squared length of row i of Q."""
-        return np.minimum(sum_of_squares(self.solution.q().T), 1)
+        return np.minimum(sum_of_squares(self.solution.q().T), 1)  # Rounding could take it past 1.
 
     # Sums of squares (lesson 06)
 
@@ -112,8 +113,9 @@ class Statistics:
 
     @statistic
     def adj_r2(self) -> Array:
-        """Adjusted R² = 1 - s² / (TSS / its degrees of freedom)."""
-        return 1 - ratio(self.sigma2, self.tss / (self.df_model + self.df_resid or np.nan))
+        """Adjusted R² = 1 - s² / (TSS / (n - 1)), with n for n - 1 if there is no constant."""
+        df_total = self.df_model + self.df_resid
+        return 1 - ratio(self.sigma2, self.tss / (df_total or np.nan))
 
     # Uncertainty (lessons 05 and 08)
 
@@ -137,9 +139,9 @@ class Statistics:
     @named_statistic
     def se(self) -> Array:
         """The standard errors, the square roots of the diagonal of Var(b)."""
-        if self.y.ndim > 1 and not self.sandwich:  # the same, without a matrix for each response
-            return np.sqrt(np.outer(self.xtx_inv.diagonal(), self.sigma2))
-        return np.sqrt(self.cov.diagonal(axis1=-2, axis2=-1).T)
+        if self.y.ndim == 1 or self.sandwich:
+            return np.sqrt(self.cov.diagonal(axis1=-2, axis2=-1).T)
+        return np.sqrt(np.outer(self.xtx_inv.diagonal(), self.sigma2))  # This spares a matrix for each y.
 
     @statistic
     def df_test(self) -> int:
@@ -153,7 +155,7 @@ class Statistics:
 
     @named_statistic
     def p_values(self) -> Array:
-        """The two-sided p-value of each t."""
+        """The two-sided p-value of each t. `stdtr` is the lessons' `stats.t.cdf`."""
         return 2 * special.stdtr(self.df_test, -abs(np.asarray(self.t_values)))
 
     @statistic
@@ -165,7 +167,7 @@ class Statistics:
 
     @statistic
     def f_p_value(self) -> Array:
-        """The p-value of `f_value`."""
+        """The p-value of `f_value`. `fdtrc` is the lessons' `stats.f.sf`."""
         return special.fdtrc(self.df_model, self.df_test, self.f_value)
 
     # Likelihood (lesson 07)
@@ -175,7 +177,8 @@ class Statistics:
         """The greatest normal log-likelihood, -n/2 (log(2π RSS/n) + 1), plus ½ Σ log wᵢ with weights."""
         n = self.df_resid + self.p
         log_weights = 0 if self.weights is None else np.log(self.weights[self.weights > 0]).sum()
-        return n / 2 * (np.log(ratio(n, 2 * np.pi * self.rss)) - 1) + log_weights / 2
+        rss = np.where(self.rss > 0, self.rss, np.nan)
+        return -n / 2 * (np.log(2 * np.pi * rss / n) + 1) + log_weights / 2
 
     @statistic
     def aic(self) -> Array:
@@ -189,11 +192,12 @@ class Statistics:
 
 
 def sequential_effects(fit: Statistics) -> tuple[Array, Array]:
-    """The direction that each column adds to the constant and the columns before it, in terms of Q's
-    columns, and how far ŷ reaches that way. The squares of these effects add up to ESS (lessons 08 and 10).
+    """A number zⱼ for each column but the constant, where zⱼ² is the fall in RSS as it enters (lesson 08).
+
+    z is ŷ - ȳ measured along some directions at right angles. Robust tests need those, so they come first.
     """
     Q, directions = fit.solution.q(), np.eye(fit.p)
-    if j := fit.solution.constant_column():  # The constant has to come first.
+    if (j := fit.solution.constant_column()) not in (None, 0):  # The constant has to enter first.
         reordered = np.column_stack([np.ones(fit.n), np.delete(fit.X, j, axis=1)])
         directions = orthonormal(reordered, fit.weights)[0].T @ Q
     directions = directions[int(fit.has_constant) :]

@@ -13,7 +13,7 @@ from helpers.symbolic import functions
 from helpers.symbolic import operations as ops
 from helpers.symbolic.scanner import SUM, Misread
 from helpers.symbolic.scope import Scope, alike, entry, matched, open_sizes
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.symbols import dimension, total
 from helpers.symbolic.terms import Term, as_term, block, ones_of
 
@@ -57,7 +57,7 @@ class Builder:
             raise Misread(str(error), self.place) from None
 
     def name(self, token: Token) -> Term:
-        return self.scope.find(look(token)) or self.scope.declare(token, dimension(str(token)))
+        return self.scope.find(name_key(token)) or self.scope.declare(token, dimension(str(token)))
 
     def number(self, token: str) -> Term:
         if token == "0":
@@ -115,7 +115,7 @@ class Builder:
         self.place = place_of(token)
         (operator, first, place), named = factors[0], "".join(SUM.findall(token)[0])
         free = [[s for s in f.symbols if s.op is ops.INDEX and s.data.name.isalpha()] for _, f, _ in factors]
-        name = look(named).strip("_") or min((s.data.name for each in free for s in each), default="")
+        name = name_key(named).strip("_") or min((s.data.name for each in free for s in each), default="")
         indices = {s for each in free for s in each if s.data.name == name}
         if not indices and not named and first.shape[0] != 1:
             return [(operator, total(bare(first)), place), *factors[1:]]

@@ -96,7 +96,7 @@ class Distribution(ABC):
         """Cov(z, w), or None where it is 0."""
 
     def are_normal(self, symbols: set[Term]) -> bool:
-        """Without a word to the contrary, the rules for normal vectors may be used."""
+        """Whether these symbols are jointly normal. They are, unless a subclass says otherwise."""
         return True
 
 

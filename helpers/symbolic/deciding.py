@@ -10,7 +10,7 @@ from helpers.symbolic.claim import Claim
 from helpers.symbolic.distributions import REASONS, Laws
 from helpers.symbolic.examples import Examples
 from helpers.symbolic.normal_form import NormalForm
-from helpers.symbolic.positivity import sum_of_squares
+from helpers.symbolic.positivity import as_squares
 from helpers.symbolic.prover import CONTRADICTION, prove, set_up
 from helpers.symbolic.readable import Readable
 from helpers.symbolic.report import Words
@@ -118,13 +118,13 @@ def find_proof(
 
 def find_sign(claim: Claim, readable: Readable) -> Words | None:
     if claim.relation != "≠":
-        squares = sum_of_squares(claim, readable)
+        squares = as_squares(claim, readable)
         sign = "is positive" if claim.relation == ">" else "cannot be negative"
         words = Words("The larger side less the smaller is ", squares, f", which {sign}.")
         return words if squares else None
     # A scalar or a determinant is not 0 if its inverse is known, or if it is positive or negative.
     A, form = claim.left, readable.form
-    signed = (sum_of_squares(claim.about(B, ">", zeros(*A.shape)), readable) for B in (A, -1 * A))
+    signed = (as_squares(claim.about(B, ">", zeros(*A.shape)), readable) for B in (A, -1 * A))
     is_known = form.inverse_if_known(form.add(form.of(A)), A.shape[0])
     return Words(ALWAYS) if is_known or any(signed) else None
 

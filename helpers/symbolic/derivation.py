@@ -8,10 +8,10 @@ from helpers.symbolic import report
 from helpers.symbolic.assumptions import assuming
 from helpers.symbolic.facts import LONGEST_NAME
 from helpers.symbolic.leaps import Marker
+from helpers.symbolic.mistakes import likely_mistake
 from helpers.symbolic.report import Row, Words, listed, sentence
 from helpers.symbolic.route import Route
 from helpers.symbolic.script import GAP, Script
-from helpers.symbolic.slips import likely_slip
 from helpers.symbolic.statements import Statement, invertible
 from helpers.symbolic.terms import Term
 from helpers.symbolic.typeset import latex
@@ -70,7 +70,7 @@ class Derivation:
 
     def may_invert(self, A: Term) -> bool:
         """Whether the claim and the hypotheses show that A has an inverse."""
-        granted = self.script.divisors(self.script.terms)
+        granted = self.script.divisors(self.script.question)
         return A in granted or bool(self.script.verdict(invertible(A), *map(invertible, granted)))
 
     @cached_property
@@ -95,13 +95,20 @@ class Derivation:
         """The share of the way that right steps have covered, from 0 to 1."""
         if self.complete or not self.script.claims:
             return float(self.complete)
-        true_steps, shares = [step for step in self.marked if step.verdict], []
+        true_steps = [step for step in self.marked if step.verdict]
         sound = [step.statement for step in true_steps if not self.marker.mark(step.at).rests_on_leap]
-        for claim in self.script.claims:
-            route = Route(sound, claim, self.script)
-            whole, left = (len(self.marker.needed(s, self.marker.all)) for s in (claim, route.remaining()))
-            shares.append(1.0 if route.is_complete() else max(0, whole - max(left, 1)) / max(whole, 1))
+        shares = [self.share_covered(Route(sound, claim, self.script)) for claim in self.script.claims]
         return min(0.9, sum(shares) / len(shares))
+
+    def share_covered(self, route: Route) -> float:
+        """Of the facts that a claim needs, the share that what remains of it needs no more."""
+        marker, remaining = self.marker, route.remaining()
+        if route.is_complete():
+            return 1.0
+        whole, left = (len(marker.needed(each, marker.all)) for each in (route.claim, remaining))
+        if not whole or not (left or marker.prove(remaining, [])):  # What cannot be counted earns nothing.
+            return 0.0
+        return max(0, whole - max(left, 1)) / whole
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -145,7 +152,7 @@ class Derivation:
         if step not in self.marked:
             return row
         if not step.verdict:
-            slip = likely_slip(step.statement, self.script) if step is self.wrong else None
+            slip = likely_mistake(step.statement, self.script) if step is self.wrong else None
             return replace(row, status=step.verdict.status, finding=step.verdict.finding(slip))
         if not self.shows_facts:
             return replace(row, status="proved")

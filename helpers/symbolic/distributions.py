@@ -70,7 +70,7 @@ class Laws:
             values[z] = mean + scale * variance @ free if variance and scale else mean
         return u.substitute(values)
 
-    def overlap(self, u: Term, v: Term, name: str = "") -> Term:
+    def slope_covariance(self, u: Term, v: Term, name: str = "") -> Term:
         """The covariance of the linear approximations to u and to v, the second at a point called `name`."""
         total = []
         for z in self.random:
@@ -91,7 +91,7 @@ class Laws:
             raise Undecided(f"{what} is not a quadratic form in a normal vector.")
         # For q = zᵀAz with z standard normal, the squared slope is 4zᵀAAz. That is 4cq just when AA = cA.
         scale = f"{what} is not the squared length of a projection, on this scale."
-        yield Requirement(equation(self.overlap(q, q), 4 * c * self.at(q)), scale)
+        yield Requirement(equation(self.slope_covariance(q, q), 4 * c * self.at(q)), scale)
         noncentral = f"{what} is noncentral: it is not 0 when the errors are."
         yield Requirement(equation(self.at(q, 0), 0), noncentral)
         yield Requirement(equation(E(q), c * k), f"{what} has other degrees of freedom.")
@@ -104,7 +104,7 @@ class Laws:
         above, below = (self.setting.plain(readable.scalar(factored(f))) for f in (value * random, random))
         if self.degree(above) > 2 or self.degree(below) != 2:
             raise Undecided("It is not a ratio of two quadratic forms in a normal vector.")
-        slope = form.scalar(self.setting.plain(self.overlap(below, below)))
+        slope = form.scalar(self.setting.plain(self.slope_covariance(below, below)))
         size = form.scalar(self.setting.plain(self.at(below)))
         c = readable.scalar(form.current(slope / (4 * size)))
         if any(symbol.data.name.startswith("w_") for symbol in c.symbols):
@@ -126,7 +126,7 @@ class Laws:
             for b in self.pieces(v):
                 linear = max(self.degree(a), self.degree(b)) == 1
                 simple = all(self.degree(f) <= (2 if f.is_scalar else 1) for f in (u, v))
-                left = Cov(a, b) if linear else self.overlap(a, b, "v")
+                left = Cov(a, b) if linear else self.slope_covariance(a, b, "v")
                 failure = "They depend on correlated parts of the normal vector."
                 yield Requirement(equation(left, 0), failure, decisive=simple)
 

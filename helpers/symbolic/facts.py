@@ -31,13 +31,13 @@ RULES = [
 class Facts:
     def __init__(self, script: Script) -> None:
         self.script = script
-        self.statements = [link.statement for link in script.links if not link.is_gap] + script.terms
+        self.statements = [link.statement for link in script.links if not link.is_gap] + script.question
         self.parts = list(dict.fromkeys(part for each in self.statements for part in each.parts))[::-1]
         self.random, stated = self.randomness()
         # They are listed in the order in which one would usually use them.
         self.all = [*self.results(), *self.definitions(), *RULES, *self.hypotheses(stated), *self.inverses()]
         self.routine = Fact(Words())
-        self.take_as_read()
+        self.allow_routine_facts()
 
     def randomness(self) -> tuple[set[Term], list[Statement]]:
         """The random symbols, and the hypotheses together with the model's own."""
@@ -76,7 +76,7 @@ class Facts:
             inverses = tuple(B.inv() for B in (A, *inverted) if B == A or B in A.args)
             yield Fact(Words("the inverse of ", A), inverses=inverses)
 
-    def take_as_read(self) -> None:
+    def allow_routine_facts(self) -> None:
         """Allow the symmetry of a name, ŷ = Hy and e = My, unless they are what the proof is for."""
         aims = self.aims(lambda aim: aim.relation != "=" or not self.prove(aim, []))
         aims = [aim for aim in aims if aim.relation == "="]

@@ -72,12 +72,16 @@ class Marker(Facts):
 
     def fewest(self, step: Statement, facts: list[Fact], most: int, free: Sequence[Fact] = ()) -> Any:
         """The fewest facts that prove a step beside the free ones, or None if that takes more than `most`."""
-        seen = visible(step.terms).union(*map(brings, free))
+        seen = visible(step.terms).union(*map(mentioned_by, free))
         changed = {part for part in visible([step.left]) ^ visible([step.right]) if isinstance(part, Term)}
         for count in range(most + 1):
-            sets = [s for s in combinations(facts, count) if bear_on(seen, s) or bear_on(seen, s[::-1])]
+            sets = [
+                s for s in combinations(facts, count) if are_relevant(seen, s) or are_relevant(seen, s[::-1])
+            ]
             # The likeliest facts speak of what only one side shows.
-            for chosen in sorted(sets, key=lambda chosen: len(changed.difference(*map(brings, chosen)))):
+            for chosen in sorted(
+                sets, key=lambda chosen: len(changed.difference(*map(mentioned_by, chosen)))
+            ):
                 if self.prove(step, [*chosen, *free]):
                     return chosen
         return None
@@ -98,7 +102,7 @@ class Marker(Facts):
         has_bound = any(each.is_inequality for fact in facts for each in fact.statements)
         if step.is_inequality and not has_bound and not self.prove(equation(*step.terms), facts):
             facts = (*facts, RANKS if any(part.op is ops.RANK for part in step.parts) else SQUARE)
-        if len(facts) <= MOST_FACTS and not self.is_everything(at, facts):
+        if len(facts) <= MOST_FACTS and not self.proves_whole_claim(at, facts):
             return Mark(facts)
         lines = self.fewest(step, [fact for fact in known if fact.is_progress], MOST_FACTS)
         lines = lines or self.rewritten_inequality(step, self.lines_before(at))
@@ -112,7 +116,7 @@ class Marker(Facts):
         facts = self.fewest(equation(above.left - above.right, step.left - step.right), self.all, 1)
         return () if facts is None else (lines[0], *facts)
 
-    def is_everything(self, at: int, facts: tuple[Fact, ...]) -> bool:
+    def proves_whole_claim(self, at: int, facts: tuple[Fact, ...]) -> bool:
         """Whether a step takes as much as the whole claim does."""
         step = self.script.links[at].statement
         left, right = (visible([side]) for side in step.terms)
@@ -219,13 +223,13 @@ def visible(terms: Iterable[Term]) -> set[Any]:
 
 
 @lru_cache(maxsize=1024)
-def brings(fact: Fact) -> set[Any]:
+def mentioned_by(fact: Fact) -> set[Any]:
     definitions = [name.args[0] for name in fact.names]
     return visible([*fact.names, *definitions, *(term for each in fact.statements for term in each.terms)])
 
 
 @lru_cache(maxsize=1024)
-def needs(fact: Fact) -> list[set[Any]]:
+def triggers(fact: Fact) -> list[set[Any]]:
     """The sets of things of which a step has to show one, for a fact to bear on it."""
     found: list[set[Any]] = [{each} for each in (*fact.names[:1], *fact.rules[:2], *fact.inverses[:1])]
     found += [
@@ -240,8 +244,10 @@ def needs(fact: Fact) -> list[set[Any]]:
     return found
 
 
-def bear_on(seen: set[Any], facts: Sequence[Fact]) -> bool:
+def are_relevant(seen: set[Any], facts: Sequence[Fact]) -> bool:
     """Whether each fact speaks of something in the step, or in a fact before it. Others need not be tried."""
     if not facts:
         return True
-    return any(need <= seen for need in needs(facts[0])) and bear_on(seen | brings(facts[0]), facts[1:])
+    return any(need <= seen for need in triggers(facts[0])) and are_relevant(
+        seen | mentioned_by(facts[0]), facts[1:]
+    )

@@ -31,7 +31,7 @@ class Positive(NamedTuple):
     strict: bool = False
 
 
-def sum_of_squares(claim: Claim, readable: Readable) -> Term | None:
+def as_squares(claim: Claim, readable: Readable) -> Term | None:
     """The left side less the right, written so that its sign is plain, or None if no such form is found."""
     form, size = readable.form, claim.left.shape[0]
     with suppress(OutOfSteps, RecursionError):

@@ -30,7 +30,7 @@ def prove(claim: Claim, steps: int = MAX_STEPS, form: NormalForm | None = None) 
 def search(form: NormalForm, claim: Claim, splits: int) -> bool:
     # The second round gains from rules that simplify what stands inside an inverse, a root or a determinant.
     has_insides = any(part.op in (ops.INVERSE, *OPAQUE) for part in claim.parts)
-    for rounds in [form.complete(), iter(())][: 1 + has_insides]:
+    for rounds in (form.complete(), iter(())) if has_insides else (form.complete(),):
         form.known.clear()
         remainder = form.subtract(form.of(claim.left), form.of(claim.right))
         for _ in chain([None], rounds):

@@ -8,7 +8,7 @@ from pathlib import Path
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from helpers.errors import DataError
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.terms import MAX_DEPTH
 
 PROPERTIES = (
@@ -164,4 +164,4 @@ class Scanner:
         whole = name.count("{") == name.count("}") and name[0] != "{" and name[-1] not in "\\{ "
         # A name is not cut off from its subscript or its accent.
         cut = re.match("[_₀-₉ᵢⱼ\u0300-\u036f]", self.line[end : end + 1])
-        return whole and not cut and self.knows(look(name))
+        return whole and not cut and self.knows(name_key(name))

@@ -12,11 +12,11 @@ from helpers.errors import DataError
 from helpers.symbolic import operations as ops
 from helpers.symbolic import symbols as model
 from helpers.symbolic.functions import vstack
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.terms import Term, as_term, describe, eye, ones_of, size, zeros
 
 ALIASES = {"eps": "epsilon", "betahat": "b", "s2": "s^2", "ehat": "e"}
-MODEL = cache(model.ready)
+MODEL = cache(model.model_symbols)
 
 
 class Scope:
@@ -27,14 +27,14 @@ class Scope:
 
     def with_model(self) -> dict[str, Term]:
         changes = tuple((name, term) for name, term in self.own.items() if name in model.REPLACEABLE)
-        names = {look(name): term for name, term in MODEL(changes).items()} | self.own
+        names = {name_key(name): term for name, term in MODEL(changes).items()} | self.own
         names = {alias: names[name] for alias, name in ALIASES.items() if name in names} | names
         return {"sigma2": names["sigma"] ** 2} | names
 
     def declare(self, name: str, term: Term) -> Term:
-        if re.fullmatch("I(_.*)?|ones", look(name)):
+        if re.fullmatch("I(_.*)?|ones", name_key(name)):
             raise DataError(f"{name} has a meaning already, and cannot be declared.")
-        self.own[look(name)] = term
+        self.own[name_key(name)] = term
         self.known = self.with_model()
         return term
 
@@ -59,7 +59,7 @@ class Scope:
         for A in filter(None, (self.known.get(stem), self.known.get(stem[0].upper() + stem[1:]))):
             rows, columns = A.shape
             if rows != 1 and (columns != 1 or len(indices) == 1):
-                shown = A if look(str(A)) == stem else Term(ops.SYMBOL, data=sympy.Symbol(str(A).lower()))
+                shown = A if name_key(str(A)) == stem else Term(ops.SYMBOL, data=sympy.Symbol(str(A).lower()))
                 meaning = entry(A, list(indices * 2)[:2] if rows == columns else list(indices))
                 meaning = meaning.args[0].T if meaning.shape[1] != 1 else meaning.args[0]
                 return Term(ops.ENTRY, (meaning, shown), meaning.shape, indices)

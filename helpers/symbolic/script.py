@@ -16,7 +16,7 @@ from helpers.symbolic.declarations import described, distributed, meaning_of
 from helpers.symbolic.functions import Var, require_column
 from helpers.symbolic.scanner import CONNECTIVES, TOKENS, Misread, parse
 from helpers.symbolic.scope import Scope, alike, open_sizes, resized
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.statements import INDEPENDENT, Statement, composed, equation, same_shape
 from helpers.symbolic.terms import Term, require_square
 from helpers.symbolic.verdict import Verdict
@@ -75,7 +75,7 @@ class Script:
         return self.scope.known.get("epsilon", model.epsilon)
 
     @property
-    def terms(self) -> list[Statement]:
+    def question(self) -> list[Statement]:
         """What is claimed, and all that may be used to show it."""
         return [*self.claims, *self.hypotheses, *sum(self.results, ())]
 
@@ -241,12 +241,12 @@ class Script:
         self.add(kind, [link.statement for link in self.chains(start)])
 
     def add(self, kind: str, statements: list[Statement]) -> None:
-        if not self.is_sealed:
-            self.results += [tuple(statements)] * (kind == "using")
-            self.claims += statements * (kind == "claim")
-            self.hypotheses += statements * (kind == "given")
+        if kind == "using" and not self.is_sealed:
+            self.results.append(tuple(statements))
+        elif not self.is_sealed:
+            (self.claims if kind == "claim" else self.hypotheses).extend(statements)
         for each in statements:
-            if each not in self.terms and not (kind == "given" and self.verdict(each)):
+            if each not in self.question and not (kind == "given" and self.verdict(each)):
                 raise DataError(
                     f"{each} is not among the terms of this exercise. If you need it, prove it first."
                 )
@@ -276,14 +276,14 @@ class Script:
 
     def repeats(self, name: str, term: Term) -> bool:
         """Whether an answer declares what its exercise has already. It may not give that another meaning."""
-        old = self.scope.known.get(look(name))
+        old = self.scope.known.get(name_key(name))
         if not self.is_sealed or old is None:
             return False
         is_the_same = (
             term.op is ops.NAME and old.shape == term.shape and self.verdict(equation(old, term.args[0]))
         )
-        in_use = old.op is ops.SYMBOL or any(old in each.parts for each in self.terms + self.definitions)
-        if old != term and not is_the_same and (in_use or look(name) in self.scope.own):
+        in_use = old.op is ops.SYMBOL or any(old in each.parts for each in self.question + self.definitions)
+        if old != term and not is_the_same and (in_use or name_key(name) in self.scope.own):
             raise DataError(f"{name} already has a meaning in this exercise. Choose another name.")
         return old == term or bool(is_the_same)
 

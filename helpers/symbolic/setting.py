@@ -14,11 +14,11 @@ from helpers.symbolic.claim import Claim, Simplifier
 from helpers.symbolic.moments import Moments
 from helpers.symbolic.normal_form import NormalForm
 from helpers.symbolic.report import Words, listed
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.statements import Statement, declared
 from helpers.symbolic.terms import Term, Undecided, as_term, describe
 
-RANDOM_NAMES = {look(name) for name in ("ε", "b", "e", "ŷ", "ȳ", "s²")}
+RANDOM_NAMES = {name_key(name) for name in ("ε", "b", "e", "ŷ", "ȳ", "s²")}
 
 
 class Setting(Simplifier):
@@ -29,7 +29,7 @@ class Setting(Simplifier):
         super().__init__([statement, *stated])
         is_random = any(each.has_moments for each in (statement, *stated))
         uses_model = is_random and not errors.symbols.isdisjoint(self.parts)
-        self.spelling = one_symbol_per_look([*self.parts, *[model.sigma] * uses_model])
+        self.spelling = merge_alike_symbols([*self.parts, *[model.sigma] * uses_model])
         self.moments = Moments(self.simple, self.plain, errors if uses_model else None)
         about_moments = self.moments.take([each for each in stated if each.has_moments])
         self.moments_are_known = False
@@ -45,7 +45,7 @@ class Setting(Simplifier):
 
     def simplified(self, written: Term) -> Term:
         if written.op is ops.SYMBOL and (written in self.parts or written == model.sigma):
-            return self.spelling.get(look(written.data.name), written)
+            return self.spelling.get(name_key(written.data.name), written)
         return super().simplified(written)
 
     def moment(self, term: Term) -> Term:
@@ -54,7 +54,7 @@ class Setting(Simplifier):
     def may_remove(self, symbol: Term, value: Term) -> bool:
         random = self.moments.random
         if symbol in random:
-            # The model's y gives way to a y that is built from other random symbols. Nothing else does.
+            # A hypothesis may build y from other random symbols, unless y's own moments are stated.
             replaces_model = symbol not in self.moments.stated and bool(value.symbols & random)
             return replaces_model and not self.moments_are_known
         if self.moments_are_known and value.symbols & random:
@@ -63,7 +63,7 @@ class Setting(Simplifier):
 
     def claim(self, statement: Statement) -> Claim:
         claim = super().claim(statement)
-        self.check_looks()
+        self.refuse_name_clashes()
         for left, right in [*claim.equations, *((term, 0 * term) for term, _ in claim.bounds)]:
             random = (left.symbols | right.symbols) & self.moments.random
             if random and self.moments.fixed is not None:
@@ -76,19 +76,19 @@ class Setting(Simplifier):
                     )
         return claim
 
-    def check_looks(self) -> None:
+    def refuse_name_clashes(self) -> None:
         """Refuse two different things that a reader could not tell apart."""
         seen: dict[str, Term] = {}
         for part in [*self.parts, *(part for used in self.moments.defaults_used for part in used.parts)]:
             if part.op in (ops.SYMBOL, ops.NAME, ops.IDENTITY, ops.ENTRY) and part.data != "I":
-                other = seen.setdefault(look(str(part)), part)
+                other = seen.setdefault(name_key(str(part)), part)
                 if other != part and not NormalForm().are_equal(self.plain(other), self.plain(part)):
                     raise DataError(
                         f"Two different things have the same name: {meaning(other)}, and {meaning(part)}. "
                         "Give one of them another name."
                     )
         for symbol in self.moments.fixed or ():
-            if look(str(symbol)) in RANDOM_NAMES and not symbol.is_scalar:
+            if name_key(str(symbol)) in RANDOM_NAMES and not symbol.is_scalar:
                 raise DataError(
                     f"The model's {symbol} is random, but this {symbol} is a new symbol, and would count as "
                     "fixed. Use the model's, state its mean or variance, or give it another name."
@@ -118,13 +118,13 @@ def meaning(term: Term) -> str:
     return f"{term} stands for {term.args[0]}" if term.op is ops.NAME else describe(term)
 
 
-def one_symbol_per_look(parts: list[Term]) -> dict[str, Term]:
+def merge_alike_symbols(parts: list[Term]) -> dict[str, Term]:
     """Symbols that are shown alike are one symbol, and share what is assumed about them."""
     sizes = {size for part in parts for extent in part.shape for size in extent.free_symbols}
     found: dict[str, Any] = {}
     symbols = (part for part in parts if part.op is ops.SYMBOL)
     for symbol in dict.fromkeys([*map(as_term, sorted(sizes, key=str)), *symbols]):
-        other = found.get(look(symbol.data.name), symbol)
+        other = found.get(name_key(symbol.data.name), symbol)
         if other.shape != symbol.shape or (symbol.data in sizes and other.data.name != symbol.data.name):
             raise DataError(f"Two symbols have the same name: {describe(other)} and {describe(symbol)}.")
         if other != symbol and symbol.is_scalar:
@@ -132,7 +132,7 @@ def one_symbol_per_look(parts: list[Term]) -> dict[str, Term]:
             other = as_term(sympy.Symbol(other.data.name, **assumptions))
         if other.is_scalar and not other.data.is_real:
             other = as_term(sympy.Symbol(other.data.name, **{"real": True} | other.data.assumptions0))
-        found[look(symbol.data.name)] = other
+        found[name_key(symbol.data.name)] = other
     for name, symbol in found.items():
         # Beside σ, a scalar called σ² can only be its square.
         if symbol.is_scalar and name.endswith("^2") and (root := found.get(name[:-2])) and root.is_scalar:

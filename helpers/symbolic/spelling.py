@@ -20,7 +20,7 @@ def spelled_out(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def look(name: str) -> str:
+def name_key(name: str) -> str:
     """What all the names that are shown alike have in common."""
     name = re.sub("[Α-Ωα-ω]", greek, spelled_out(name).translate(LIKE_LATIN))
     return re.sub(r"var(?=epsilon|phi|theta)|(?<=[A-Za-z])_(?=\d)", "", name)

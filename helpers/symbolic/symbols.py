@@ -9,7 +9,7 @@ import sympy
 from helpers.errors import DataError
 from helpers.symbolic import operations as ops
 from helpers.symbolic.functions import E, Var, inv, norm, require_column, sqrt
-from helpers.symbolic.spelling import look
+from helpers.symbolic.spelling import name_key
 from helpers.symbolic.terms import Term, as_term, eye, ones_of, require_square, size, zeros
 
 
@@ -74,7 +74,7 @@ def model_of(errors: Term) -> tuple[Term, Term]:
     return errors, zeros(*errors.shape)
 
 
-def ready(changes: tuple[tuple[str, Term], ...]) -> dict[str, Term]:
+def model_symbols(changes: tuple[tuple[str, Term], ...]) -> dict[str, Term]:
     """The model's symbols by name. Where one has been changed, the later ones are built on the new one."""
     own = dict(changes)
     names: dict[str, Term] = {}
@@ -82,7 +82,9 @@ def ready(changes: tuple[tuple[str, Term], ...]) -> dict[str, Term]:
     def name(spelling: str, build: Callable[[], Term], is_a_name: bool = True) -> None:
         """A symbol that no longer fits the others is left out."""
         with suppress(DataError, KeyError):
-            names[spelling] = own.get(look(spelling)) or (let(spelling, build()) if is_a_name else build())
+            names[spelling] = own.get(name_key(spelling)) or (
+                let(spelling, build()) if is_a_name else build()
+            )
 
     name("X", lambda: matrix("X", dimension("n"), dimension("p")), False)
     X = names["X"]
@@ -91,7 +93,7 @@ def ready(changes: tuple[tuple[str, Term], ...]) -> dict[str, Term]:
     if names["p"] not in p.symbols:
         names["p"] = let("p", p)
     name("β", lambda: vector("β", p), False)
-    own_errors = own.get(look("ε"))
+    own_errors = own.get(name_key("ε"))
     name("y", lambda: let("y", X @ names["β"] + own_errors) if own_errors else vector("y", n), False)
     # y is the free symbol, so that a derivative with respect to β holds the data fixed.
     name("ε", lambda: names["y"] - X @ names["β"])
@@ -110,8 +112,8 @@ def ready(changes: tuple[tuple[str, Term], ...]) -> dict[str, Term]:
     return names
 
 
-_READY = ready(())
-REPLACEABLE = set(map(look, _READY))
-n, p, X, y, beta, sigma, epsilon = map(_READY.__getitem__, "npXyβσε")
-J, b, H, M, y_hat, e, y_bar, s2 = map(_READY.__getitem__, [*"JbHMŷeȳ", "s²"])
+_MODEL = model_symbols(())
+REPLACEABLE = set(map(name_key, _MODEL))
+n, p, X, y, beta, sigma, epsilon = map(_MODEL.__getitem__, "npXyβσε")
+J, b, H, M, y_hat, e, y_bar, s2 = map(_MODEL.__getitem__, [*"JbHMŷeȳ", "s²"])
 I, I_p, ones = eye(n), eye(p), ones_of(n)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.errors import DataError, FixableError, Fixes
+from helpers.errors import ArgumentError, DataError, FixableError, Fixes
 from helpers.regression import Fit, ols
 from helpers.regression.inputs import pick, require_complete
 from helpers.regression.notation import quoted
@@ -35,7 +35,11 @@ class Model:
 
     def changed(self, choices: dict[str, Any], table: pd.DataFrame | None) -> "Model":
         """The model with these choices, which are checked against the table once that has been read."""
+        if unknown := choices.keys() - vars(self).keys():
+            raise ArgumentError(f"There is no choice {min(unknown)!r}. There are: {', '.join(vars(self))}.")
         model = replace(self, **choices)
+        if isinstance(model.predictors, str):
+            model = replace(model, predictors={model.predictors: "as it is"})
         if not isinstance(model.predictors, dict):
             model = replace(model, predictors=dict.fromkeys(model.predictors, "as it is"))
         if unknown := set(model.predictors.values()) - FORMS.keys():

@@ -11,7 +11,7 @@ from scipy import special
 from helpers.errors import DataError
 from helpers.pages import NO_MATHS
 from helpers.regression import Fit, ols
-from helpers.regression.fit import require_one_response
+from helpers.regression.fit import require_fit
 from helpers.regression.influence import cooks_distance, standardized_residuals, studentized_residuals
 from helpers.wording import listing
 
@@ -32,7 +32,7 @@ class Notes(dict[str, str]):
 
 def second_look(fit: Fit) -> Notes:
     """Plain notes on an unweighted fit: influential rows, large VIFs, a bend or a fan, and so on."""
-    require_one_response(fit, "second_look")
+    require_fit(fit, "second_look")
     if fit.weights is not None:
         raise DataError("second_look takes an unweighted fit. Multiply the rows by √w first (lesson 15).")
     checks = [_columns, _rows, _patterns] if fit.rss > 0 and fit.df_resid > 2 else [_columns]

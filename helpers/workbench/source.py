@@ -1,6 +1,7 @@
 """Where a table comes from, and the line of Python that reads it."""
 
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from typing import Any
 
 import pandas as pd
@@ -22,8 +23,8 @@ class Source:
 
     @classmethod
     def of(cls, data: Any, variables: dict[str, Any]) -> "Source | None":
-        """The source of a bundled set's name, a path, or a DataFrame that is among the `variables`."""
-        if isinstance(data, pd.DataFrame):
+        """The source of a bundled set's name, a path, or a table that is among the `variables`."""
+        if data is not None and not isinstance(data, str | PathLike):
             names = [name for name, value in variables.items() if value is data and name[0] != "_"]
             return cls("", names[0] if names else "...  # your table", data)
         return None if data is None else cls("load" if data in catalogue() else "read_table", str(data))

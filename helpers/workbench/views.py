@@ -46,7 +46,7 @@ def _report(fit: Fit, model: Model, table: pd.DataFrame) -> Page:
     totals = (
         f"s = {_shown(fit.sigma, style if fit.sigma < 1 else ',.2f')} on {fit.df_resid:,} df; "
         f"R² = {_shown(fit.r2)}, adjusted {_shown(fit.adj_r2)}; "
-        f"F({fit.df_model}, {fit.df_test:,}) = {_shown(fit.f_value, ',.2f')}, "
+        f"F({fit.df_model}, {fit.df_test}) = {_shown(fit.f_value, ',.2f')}, "
         f"p-value {_p_value(fit.f_p_value)}"
     )
     incomplete = table.index[~table.index.isin(fit.rows) & ~table.index.isin(model.leave_out)]

@@ -17,7 +17,7 @@ def proof_fault(terms: str, template: str, solved: str) -> str:
     if marked["error"] or marked["share"] < 1:
         return f"The solution is not a complete proof. {marked['error']} Try it in a %%proof cell:\n{solved}"
     claims = "\n".join(re.findall(r"(?m)^claim\b(.*)", terms))
-    if in_notebook._mark_proof(terms, template, claims)["share"] > 0:
+    if in_notebook._mark_proof(terms, template, f"{claims}\n{claims}")["share"] > 0:
         return "The bare claim earns credit. Claim more, or allow fewer earlier results."
     return ""
 

@@ -388,3 +388,13 @@ def test_three_lines_of_names_are_settled_by_one_fix(head):
 
 def test_a_count_at_the_foot_is_no_row():
     assert refusal(b"g,x,y\na,1,2\nb,2,3\nc,4,7\nn = 3,,\n").line == 5
+
+
+@pytest.mark.parametrize(
+    ("column", "odd"),
+    [("5 kg|6000|7 kg|8 kg", "6000"), ("9:00 AM|25:00 AM|10:00 AM|11:00 PM", "25:00 AM")],
+)
+def test_a_cell_without_the_unit_or_with_no_such_hour_is_refused(column, odd):
+    rows = "".join(f"{k},{cell}\n" for k, cell in enumerate(column.split("|")))
+    with pytest.raises(ReadError, match=f"'{odd}' on line 3"):
+        read_table(f"a,b\n{rows}".encode())

@@ -183,7 +183,7 @@ def test_scatter_matrix_puts_each_pair_in_its_square():
         (lambda: plots.points(np.zeros(2_000_001), 0), "Plot a sample"),
         (lambda: plots.matrix(np.zeros((1001, 1000))), "1,000,000 cells"),
         (lambda: plots.ellipse([0, 0], [[1, 2], [2, 1]]), "positive semidefinite"),
-        (lambda: plots.coefficients(FIT, ["z"]), "no term 'z'"),
+        (lambda: plots.coefficients(FIT, ["z"]), "no coefficient z"),
     ],
 )
 def test_bad_input_names_its_cause(draw, words):
@@ -208,3 +208,15 @@ def test_residuals_meet_a_labelled_column_row_by_row(gaps):
     plot = plots.residuals(ols("y ~ x", table, missing="drop"), against=table.x[::-1])
     assert coords(plot, "points") == pytest.approx(np.array([x, y - FITTED]))
     assert plot.options["xlabel"] == "x"
+
+
+def test_a_term_is_named_as_it_is_for_a_fit_and_likely_slips_are_refused():
+    table = {"x": [0, 1, 2, 3, 4], "y": [0, 1, 4, 9, 16]}
+    fit = ols("y ~ x + I(x^2)", table, weights=[1, 2, 3, 4, 5])
+    assert plots.coefficients(fit, "I(x^2)").options["caption"] == "b = (1)"
+    assert fit.conf_int()["I(x^2)", 0] == pytest.approx(1)
+    assert "at weight 1" in plots.line(fit, bands="prediction").marks[0].style["label"]
+    with pytest.raises(DataError, match="one number for each"):
+        plots.coefficients(fit, ["x"], truth=[0.3])
+    with pytest.raises(DataError, match="between 0 and 1"):
+        plots.ellipse([0, 0], np.eye(2), level=95)

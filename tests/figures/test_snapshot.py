@@ -46,3 +46,9 @@ def test_a_generator_starts_afresh_and_the_notebooks_own_is_untouched():
     variables = notebook("rng = np.random.default_rng(1)\ndef f(): return rng.random()")
     snapshot = Snapshot(variables["f"], {})
     assert snapshot() == snapshot() == variables["rng"].random() == np.random.default_rng(1).random()
+
+
+def test_an_old_style_generator_starts_from_the_same_state():
+    state = np.random.RandomState(0)
+    snapshot = Snapshot(lambda: state.normal(), {})
+    assert snapshot() == snapshot() == np.random.RandomState(0).normal()

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy import special  # noqa: F401  (the formulas use it)
 
 from helpers import DataError, ols
@@ -156,3 +157,17 @@ def test_one_row_of_a_table():
 
 def test_no_new_rows_give_no_predictions():
     assert ols("y ~ x + g", table()).predict(table()[:0]).shape == (0,)
+
+
+def test_the_fitted_rows_keep_their_weights_in_a_prediction_interval():
+    y, w = np.array([2.0, 3, 5, 4, 8, 9]), np.array([1, 4, 9, 16, 25, 36]) / 1000
+    peer = sm.WLS(y, X, w).fit().get_prediction(X, weights=w).summary_frame()
+    close(ols(X, y, weights=w).predict(interval="prediction")["upper"], peer["obs_ci_upper"])
+
+
+def test_a_gap_that_the_formula_fills_can_be_predicted():
+    fit = ols("y ~ x.fillna(0) + x.isna()", {"x": [1, 2, 3, None], "y": [3, 5, 7, 20]})
+    close(fit.predict({"x": [None, 4]}), [20, 9])
+    close(fit.predict({"x": [None]}), [20])
+    with pytest.raises(DataError, match="x is missing"):
+        ols("y ~ x.fillna(0) + I(x > 2)", {"x": [1, 2, 3, 4], "y": [3, 5, 7, 8]}).predict({"x": [None, 4]})

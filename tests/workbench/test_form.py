@@ -267,3 +267,11 @@ def test_an_export_has_the_fit_and_its_plots(tmp_path):
     saved = edition.page(edition.execute(path := tmp_path / "b.ipynb"), path).select_one(".mols-stand-in")
     assert [row[:2] for row in rows_shown(str(saved))] == [["Intercept", "0.267"], ["x", "1.400"]]
     assert saved.img["src"].startswith("data:image/png") and "y ~ x" in saved.pre.text
+
+
+def test_a_dict_and_one_predictor_are_taken_and_a_mistyped_choice_is_named():
+    bench = Workbench({"dose": [1, 2, 3, 5], "y": [3, 5, 7, 11]}, response="y", predictors="dose")
+    assert bench.fit.coef == approx([1, 2])
+    with pytest.raises(TypeError, match="no choice 'respons'"):
+        bench.choose(respons="y")
+    bench.close()

@@ -1,4 +1,4 @@
-"""The likely slip behind a wrong step: the false rule under which it would have been right."""
+"""The likely mistake behind a wrong step: the false rule under which it would have been right."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,7 @@ NOT_ONE_BY_ONE = {
 }
 
 
-def likely_slip(step: Statement, script: Script) -> Words:
+def likely_mistake(step: Statement, script: Script) -> Words:
     if step.is_inequality and script.verdict(replace(step, relation=REVERSED[step.relation])):
         return Words("The inequality points the wrong way.")
     if step.relation != "=" or step.left.shape != step.right.shape:
@@ -46,15 +46,15 @@ def likely_slip(step: Statement, script: Script) -> Words:
     indices = {part.data.name: part for part in step.parts if part.op is ops.INDEX}
     if indices.keys() == {"i", "j"} and script.verdict(step, Statement("≠", (indices["i"], indices["j"]))):
         return Words('It fails only where i = j. To rule that out, add "given i != j".')
-    slips = [
+    guesses = [
         (words, equation(side.substitute({part: mistaken}), other))
         for side, other in (step.terms, step.terms[::-1])
         for part in side.written
         for words, mistaken in mistakes(part)
     ]
     with suppress(*FAILURES):
-        for words, slip in islice(sorted(slips, key=lambda each: each[0] == COMMUTED), MOST_TRIES):
-            if prove(Setting(slip, script.hypotheses, script.errors).claim(slip), STEPS):
+        for words, guess in islice(sorted(guesses, key=lambda each: each[0] == COMMUTED), MOST_TRIES):
+            if prove(Setting(guess, script.hypotheses, script.errors).claim(guess), STEPS):
                 return Words(words)
         form = set_up(claim := Setting(step, script.hypotheses, script.errors).claim(step), STEPS)
         P, Q = form.of(claim.left), form.of(claim.right)
