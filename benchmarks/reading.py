@@ -41,6 +41,11 @@ def text_files(rows: int) -> Iterator[tuple[str, str, Reader]]:
     yield "A different time in each row", timed.to_csv(index=False), partial(commas, parse_dates=["day"])
     saved = dated.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y", lineterminator="\r\n")
     yield "Semicolons, dates, from Windows", saved, partial(european, parse_dates=["day"], dayfirst=True)
+    amounts = (300 * plain.a).map("{:,.2f}".format)
+    yield 'Commas, "1,234.56"', plain.assign(a=amounts).to_csv(index=False), partial(commas, thousands=",")
+    swapped = plain.assign(a=amounts.str.translate(str.maketrans(",.", ".,")))
+    saved = swapped.to_csv(index=False, sep=";", decimal=",")
+    yield "Semicolons, 1.234,56", saved, partial(european, thousands=".")
 
 
 def compare(label: str, rows: int, raw: bytes, peer: Reader) -> None:

@@ -17,6 +17,8 @@ from helpers.data.refusals import ReadError
 from helpers.data.rows import ONE_COLUMN
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,3})?)?)?")
+# Once pandas is given a thousands mark, it gets the last digit of such a number wrong.
+_HARD_NUMBER = re.compile(r"\d(?:[.,]?\d){15}|\d[eE][-+]?\d")
 BATCHES = 8  # Numbers take far more memory as text, so the columns that need examining take turns.
 
 
@@ -64,7 +66,8 @@ def _read(layout: Layout, samples: list[Row], text: set[int], mark: str | None, 
     """Each column's position, with its numbers or dates if pandas can be trusted, and else its text."""
     point = mark if mark and mark != layout.rows.separator else SHEET_POINT
     other = "." if mark == "," else ","
-    grouped = mark and other != layout.rows.separator and any(other in "".join(cells) for cells in samples)
+    seen = "\0".join(map("\0".join, samples))
+    grouped = mark and other in seen and not _HARD_NUMBER.search(seen)
     thousands = other if grouped and layout.rows.groups_thousands(other, layout.lines[0]) else None
     plain = re.compile(rf"[-+]?[\d{thousands or ''}]*([{point}]\d*)?([eE][-+]?\d+)?")
     kinds, missing = {}, {}

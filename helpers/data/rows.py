@@ -56,9 +56,12 @@ class Rows:
 
     def groups_thousands(self, sign: str, line: int) -> bool:
         """Whether, from this line on, the sign only ever parts thousands. pandas would read 1.5 as 15."""
-        lead = rf"(?<=\D[1-9]\d.)|(?<=\D[1-9].)|(?<=\D[1-9]\d\d.)|(?<=[{sign}]\d\d\d.)"
-        stray = re.compile(rf"[{sign}](?!(?:{lead})\d\d\d\D)".encode())
-        return not stray.search(self.text, self.starts[line])
+        if sign == self.separator:  # Then it can be part of a number only in quotes.
+            stray = r'"(?<![^,\s]")(?!-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")[-+\s\d.eE]*+,[-+\s\d.,eE]*+"'
+        else:
+            lead = rf"(?<=\D[1-9]\d.)|(?<=\D[1-9].)|(?<=\D[1-9]\d\d.)|(?<=[{sign}]\d\d\d.)"
+            stray = rf"[{sign}](?!(?:{lead})\d\d\d\D)"
+        return not re.compile(stray.encode()).search(self.text, self.starts[line])
 
     def columns(self, lines: np.ndarray, kinds: dict[int, str], **options: Any) -> dict[int, Any]:
         """The columns that pandas reads as the given kind: "numbers", "dates", "category" or "object"."""

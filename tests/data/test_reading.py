@@ -398,3 +398,20 @@ def test_a_cell_without_the_unit_or_with_no_such_hour_is_refused(column, odd):
     rows = "".join(f"{k},{cell}\n" for k, cell in enumerate(column.split("|")))
     with pytest.raises(ReadError, match=f"'{odd}' on line 3"):
         read_table(f"a,b\n{rows}".encode())
+
+
+@pytest.mark.parametrize("odd", ["2,5", "12,34,567,8", " 2,5", ",5", "1,234,5", "0,125", "1,234e1,0"])
+def test_quoted_thousands_are_read_and_one_odd_cell_far_down_is_refused(odd):
+    amounts = np.arange(5000) * 731.25
+    lines = ["amount,k", *(f'"{amount:,.2f}",{k % 7}' for k, amount in enumerate(amounts))]
+    assert read_table("\n".join(lines).encode())["amount"].tolist() == amounts.tolist()
+    lines[3000] = f'"{odd}",1'
+    with pytest.raises(ReadError, match="on line 3001"):
+        read_table("\n".join(lines).encode())
+
+
+def test_a_thousands_mark_in_one_column_costs_another_no_digit():
+    values = np.random.default_rng(0).normal(size=200).tolist()
+    lines = [f"1.234,5;{value!r}".replace(".", ",").replace(",", ".", 1) for value in values]
+    table = read_table("\n".join(["a;b", *lines]).encode())
+    assert table["b"].tolist() == values and set(table["a"]) == {1234.5}
