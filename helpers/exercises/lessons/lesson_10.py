@@ -157,8 +157,8 @@ proof(
         "Put in the definition of $M$, and multiply out.",
         r"$z^\top Hz$ is the squared length of a vector. Which?",
     ],
-    why=r"""The coefficient of $z$ has variance $\sigma^2/z^\top Mz$, so it is at least $\sigma^2/z^\top
-    z$. They are equal only when $z$ is orthogonal to the other columns.""",
+    why=r"""The coefficient of $z$ has variance $\sigma^2/z^\top Mz$, so it is at least
+    $\sigma^2/z^\top z$. They are equal only when $z$ is orthogonal to the other columns.""",
 )
 
 
