@@ -16,7 +16,7 @@ PLAIN_TEXT = """<style>
 
 def proof(name: str, text: str) -> Any:
     """%%proof marks each step. With an exercise's name after it, the cell answers that exercise."""
-    _remove_colours()
+    remove_colours()
     if name.strip():
         return import_module("helpers.exercises").check(name.strip(), text)
     return import_module("helpers.symbolic").derive(text)
@@ -24,11 +24,11 @@ def proof(name: str, text: str) -> Any:
 
 def verify(first_line: str, text: str) -> Any:
     """%%verify says whether the claim in the cell is true."""
-    _remove_colours()
+    remove_colours()
     return import_module("helpers.symbolic").verify(text if not first_line else f"{first_line}\n{text}")
 
 
-def _remove_colours() -> None:
+def remove_colours() -> None:
     if in_jupyterlab():
         display({"text/html": PLAIN_TEXT}, raw=True)
 

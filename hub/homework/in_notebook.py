@@ -82,8 +82,11 @@ def _mark_proof(terms: str, template: str, text: str) -> dict[str, Any]:
 
 
 def _proof_cell(name: str, text: str) -> Any:
+    from helpers.cell_magics import remove_colours
+
     if (name := name.strip()) not in _forms:
         return _lessons_proof_cell(name, text)  # type: ignore[name-defined]  # noqa: F821
+    remove_colours()
     form = _forms[name]
     marked = _mark_proof(form["terms"], form["template"], text)
     _faults[name] = "" if marked["share"] == 1 else "The proof is not complete."

@@ -76,7 +76,7 @@ def test_a_derivation_is_revealed_a_line_at_a_time_in_the_notebook_and_in_a_plai
     workbook.edit(1, PROOF)
     workbook.run_cell(1)
     exported = browser.new_context(java_script_enabled=False).new_page()
-    exported.set_content("".join(workbook.outputs()[1][0]["data"]["text/html"]))
+    exported.set_content("".join(workbook.outputs()[1][-1]["data"]["text/html"]))
     for proof in workbook.cell(1).locator(".proof"), exported.locator(".proof"):
         in_view = proof.locator(".proof-step [title=proved]").locator("visible=true")
         expect(in_view).to_have_count(3)

@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pypdf import PdfReader
 
+from helpers.cell_magics import PLAIN_TEXT
 from helpers.course import printing
 from helpers.course.__main__ import main
 from tests.browser.lab import serve
@@ -74,3 +75,10 @@ def test_a_notebook_is_never_taken_for_the_file_to_write(tmp_path):
     with pytest.raises(SystemExit, match="First name the PDF"):
         main(["pdf", str(own)])
     assert own.read_bytes() == b"my work"
+
+
+def test_a_proof_that_could_not_be_read_is_printed_as_it_was_typed(tmp_path):
+    style = new_output("display_data", {"text/html": PLAIN_TEXT})
+    error = new_output("error", ename="DataError", evalue="", traceback=["This ( is never closed."])
+    cell = new_code_cell("%%proof\nHH = (first attempt", outputs=[style, error])
+    assert "(first attempt" in printing.chapter(new_notebook(cells=[cell]), tmp_path / "mine.ipynb").text
