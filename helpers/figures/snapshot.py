@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from ipywidgets import Widget
 
+from helpers.regression.inputs import is_labelled
+
 SHARED = (str, int, float, type(None), type, ModuleType, Widget)
-RESTORED_BYTES = 1_000_000
 
 
 class Snapshot:
@@ -26,13 +27,12 @@ class Snapshot:
         self._notebook = getattr(inner, "__globals__", {})
         self._variables = {"__name__": self._notebook.get("__name__"), "__builtins__": builtins}
         self._copies: dict[int, Any] = {}
-        self._restores: list[Callable[[], None]] = []
         self._function = functools.partial(self._copy(function), **self._copy(fixed))
+        self._restores = list(filter(None, map(_restorer, [self._variables, *self._copies.values()])))
         del self._notebook, self._copies
 
     def __call__(self, **values: Any) -> Any:
-        # Undo the last call's random draws, and its edits to small arrays.
-        for restore in self._restores:
+        for restore in self._restores:  # They undo the last call's edits and random draws.
             restore()
         return self._function(**values)
 
@@ -99,20 +99,31 @@ class Snapshot:
             if may_hold_functions and hasattr(value, "__dict__"):
                 twin = self._copies[id(value)] = copy.copy(value)
                 vars(twin).update({name: self._copy(item) for name, item in vars(value).items()})
+                self._copies[id(vars(value))] = vars(twin)
                 if own:
                     object.__setattr__(twin, "__class__", self._copy(type(value)))
             else:
                 twin = self._copies[id(value)] = copy.deepcopy(value)
         except TypeError:  # An open file or a connection can only be shared.
             return value
-        if isinstance(twin, np.random.Generator):
-            state = twin.bit_generator.state
-            self._restores.append(lambda: setattr(twin.bit_generator, "state", state))
-        elif isinstance(twin, np.random.RandomState):
-            self._restores.append(functools.partial(twin.set_state, twin.get_state()))
-        elif type(twin) is np.ndarray and twin.nbytes <= RESTORED_BYTES:
-            self._restores.append(functools.partial(np.copyto, twin, twin.copy()))
         return twin
+
+
+def _restorer(value: Any) -> Callable[[], Any] | None:
+    """A function that puts a value back as it is now, or None for a kind that does not change."""
+    if isinstance(value, np.random.Generator):
+        return functools.partial(setattr, value.bit_generator, "state", value.bit_generator.state)
+    if isinstance(value, np.random.RandomState):
+        return functools.partial(value.set_state, value.get_state())
+    if not (isinstance(value, np.ndarray | list | dict | set) or is_labelled(value)):
+        return None
+    saved: Any = copy.copy(value)
+    if isinstance(value, np.ndarray):
+        return lambda: np.copyto(value, saved)
+    if is_labelled(value):
+        return lambda: value.__setstate__(copy.copy(saved).__getstate__())
+    refill = value.extend if isinstance(value, list) else value.update
+    return lambda: (value.clear(), refill(saved))
 
 
 def _names(code: CodeType) -> Iterator[str]:

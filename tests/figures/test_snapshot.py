@@ -42,6 +42,29 @@ def test_later_changes_do_not_reach_the_function(case):
     assert [snapshot(), snapshot()] == pytest.approx([6, 6])
 
 
+EDITS = {
+    "a large array": ("v = np.ones(300_000)", "v[0] += 1; return v[0]"),
+    "a table's cell": ("v = pd.DataFrame({'a': [1.0, 5]})", "v.loc[0, 'a'] += 1; return v.a[0]"),
+    "a table's column": ("v = pd.DataFrame({'a': [1.0, 5]})", "v['a'] *= 2; return v['a'][0]"),
+    "a table's rows": ("v = pd.DataFrame({'a': [1.0, 5]})", "v.loc[len(v)] = 0; return len(v) - 1"),
+    "a series": ("v = pd.Series([1.0, 5])", "v.iloc[0] += 1; return v[0]"),
+    "a list": ("v = [1]", "v.append(1); return sum(v)"),
+    "a list in a dict": ("v = {'a': [1]}", "v['a'][0] += 1; return v['a'][0]"),
+    "a dict": ("v = {0: 0}", "v[len(v)] = 0; return len(v)"),
+    "a set": ("v = {0}", "v.add(len(v)); return len(v)"),
+    "an object": ("class A: pass\nv = A(); v.k = 1", "v.k += 1; return v.k"),
+    "a variable": ("v = 1", "global v; v += 1; return v"),
+}
+
+
+@pytest.mark.parametrize("case", EDITS)
+def test_an_edit_reaches_neither_the_next_call_nor_the_notebook(case):
+    start, body = EDITS[case]
+    variables = notebook(f"{start}\ndef f(): {body}")
+    snapshot = Snapshot(variables["f"], {})
+    assert [snapshot(), snapshot(), snapshot(), variables["f"]()] == [2, 2, 2, 2]
+
+
 def test_a_generator_starts_afresh_and_the_notebooks_own_is_untouched():
     variables = notebook("rng = np.random.default_rng(1)\ndef f(): return rng.random()")
     snapshot = Snapshot(variables["f"], {})
