@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from types import SimpleNamespace
 from unicodedata import normalize
 
@@ -115,6 +115,8 @@ class Layout:
         if not all(len(row) == len(self.names) + 1 and row[-1] for row in rows):
             return False
         labels = [row[0] for row in rows]
+        if self.rows.separator == " " and any(DATE.fullmatch(f"{a} {b}") for a, b in pairwise(rows[0])):
+            return self.rows.quotes(labels[0])  # The extra cell may be the time of a date.
         counted = any(labels == [str(first + k) for k in range(len(rows))] for first in (0, 1))
         # Between spaces, two words could be one name, such as Ann Lee.
         whole = (self.rows.separator == "\t" or 1 in self.numeric) and not any(map(is_value, labels))

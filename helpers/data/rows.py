@@ -201,7 +201,7 @@ def _find_separator(text: bytes) -> str:
         values = [cell for row in rows[-20:] if row[1:] for cell in row if is_value(cell)]
         digits = sum(map(str.isdigit, "".join(values)))
         named = digits > 0 and any(len(row) == width and not any(map(is_value, row)) for row in rows)
-        if separator != " " or digits:
+        if separator != " " or digits or '" "' in sample[0]:
             scores[separator] = (named and 2 * count > widths.total(), digits, count * (separator != " "))
             regular |= count > 0.7 * len(rows)
     if not regular and 2 * len("".join(filter(_SENTENCE.search, sample))) > len("".join(sample)):

@@ -129,7 +129,9 @@ class Design:
     def dependence(self, column: int, multiples: dict[int, float]) -> DataError:
         names = self.names
         if not multiples:
-            return DataError(f"{names[column]} is 0 in every row used, so remove it (lesson 10).")
+            term = self.formula.terms[column] if self.formula else names[column]
+            culprit = "it" if term == names[column] else f"the term {term}, or merge some levels"
+            return DataError(f"{names[column]} is 0 in every row used, so remove {culprit} (lesson 10).")
         terms = " ".join(
             f"{'-' if multiple < 0 else '+'} " + f"{abs(multiple):.6g} × {names[j]}".removeprefix("1 × ")
             for j, multiple in multiples.items()

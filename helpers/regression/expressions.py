@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from formulaic.transforms import TRANSFORMS
+from formulaic.transforms.contrasts import Contrasts
 
 from helpers.errors import DataError
 from helpers.regression import inputs
@@ -39,6 +40,8 @@ class Categories:
     spans_intercept: bool = True
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.contrasts, Contrasts | type | dict | None) or np.ndim(self.contrasts) == 2):
+            raise ValueError("after the column comes a coding, such as contr.sum, or levels=[...].")
         if isinstance(inner := self.values, Categories):  # as in C(factor(g), contr.sum)
             self.values, self.levels = inner.values, inner.levels if self.levels is None else self.levels
 
@@ -63,8 +66,9 @@ class Categories:
 
 
 def relevel(values: Any, ref: Any) -> Categories:
-    """R names a level in quotes even if it is a number."""
-    is_number = isinstance(ref, str) and np.asarray(Categories(values).values).dtype.kind in "fiu"
+    if not isinstance(ref, str | bool):
+        raise ValueError("a bare number could be a level or its position. Put the level itself in quotes.")
+    is_number = np.asarray(Categories(values).values).dtype.kind in "fiu"
     return Categories(values, TRANSFORMS["Treatment"](float(ref) if is_number else ref))
 
 

@@ -65,6 +65,8 @@ class Formula:
         if is_called:
             if callable(value) and name not in ("C", "I"):  # A C or an I of theirs is likely to be a matrix.
                 self.variables[code] = value
+            elif name == "offset":
+                raise DataError("In place of offset(z), take z from the response: I(y - z) ~ x.")
             elif name not in FUNCTIONS:
                 raise DataError(f"There is no function {name}. Define it, or use NumPy's, as in np.tanh(x).")
         elif code == alias(name) and name in table.columns:

@@ -144,6 +144,11 @@ short = [1, 2, 3]
         ("y ~ wieght", {}, "no column wieght"),
         ("y ~ log(wieght)", {}, "no column wieght"),
         ("y ~ nosuch(x)", {}, "nosuch"),
+        ("y ~ offset(x)", {}, "from the response"),
+        ("y ~ relevel(k, 2)", {"k": [2, 2, 2, 3, 3, 3]}, "a level or its position"),
+        ("y ~ factor(g, c('b', 'a'))", {}, "or levels="),
+        ("y ~ C(g, sum)", {}, "such as contr.sum"),
+        ("y ~ u * v", {"u": list("aaaabb"), "v": list("ccddcc")}, "remove the term u:v"),
         ("y ~ body mass", {}, "backticks"),
         ("y ~ log(x", {}, "cannot be read"),
         ("y + x", {}, "needs a response"),
@@ -338,7 +343,7 @@ def test_a_gap_that_the_formula_fills_is_no_gap(missing):
     assert ols("y ~ I(k.fillna(0) * (k > 2))", data, missing="drop").n == 5
 
 
-@pytest.mark.parametrize("term", ["relevel(factor(k), ref='8')", "relevel(k, 8)"])
+@pytest.mark.parametrize("term", ["relevel(factor(k), ref='8')", "relevel(k, '8')"])
 def test_a_reference_level_that_is_a_number(term):
     close(ols(f"y ~ {term}", table(k=[4, 4, 4, 8, 8, 8])).coef, [7, -11 / 3])
 
