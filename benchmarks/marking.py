@@ -18,6 +18,7 @@ from typing import Any
 from proofs import forget, sympy_attempt
 
 from helpers import symbolic as sym
+from helpers.exercises.catalogue import course, find
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
@@ -50,8 +51,12 @@ def milliseconds(work: Callable[[], Any], runs: int = 3) -> float:
     return median(times)
 
 
-def shown(check: Callable[[str], Any], text: str) -> str:
+def shown(check: Callable[[Any], Any], text: Any) -> str:
     return check(text)._repr_html_()
+
+
+def solved(exercise: Any) -> Any:
+    return exercise.judge(exercise.solution)
 
 
 def lessons_proofs() -> list[str]:
@@ -81,6 +86,7 @@ def main() -> None:
     print("\n| Texts | Count | Median (ms) | 9 in 10 within | Slowest |\n|---|--:|--:|--:|--:|")
     for label, check, texts in [
         ("the lessons' proofs", sym.derive, lessons_proofs()),
+        ("the exercises' solutions", solved, [each for each in map(find, course()) if each.kind == "proof"]),
         ("true and false claims about theorems", sym.verify, [*TRUE.values(), *FALSE.values()]),
     ]:
         times = [milliseconds(partial(shown, check, text), runs=1) for text in texts]

@@ -152,6 +152,9 @@ class Builder:
         term = bare(self(base))
         return (self.scope.open_size(ops.ONES) if term == as_term(1) else term).T
 
+    def inverse_transpose(self, base: Any, _: Token) -> Term:
+        return square(bare(self(base))).inv().T
+
     def entry(self, base: Any, index: Token) -> Term:
         A, self.place = bare(self(base)), place_of(index)
         return entry(A, re.findall(r"[ijk:]|\d+", index))

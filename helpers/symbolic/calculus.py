@@ -35,7 +35,20 @@ class Expansion(NormalForm):
             raise Undecided(
                 f"There is no rule for the expectation, sum or derivative of this {term.op.name}."
             )
-        return super().expand(term)
+        P = super().expand(term)
+        return self.collected(P, term.shape[0]) if term.op is ops.ADD else P
+
+    def collected(self, P: Polynomial, rows: Any) -> Polynomial:
+        """Az + Bz + c + d as (A + B)z + (c + d), whose products have far fewer terms."""
+        alike: dict[str, Polynomial] = {}
+        for word in (word for word, c in P.items() if c.is_Number):
+            place = min(self.marks(word), default=len(word))
+            alike.setdefault(word[place:], {})[word] = P[word]
+        for end, part in alike.items():
+            if len(part) > 1:
+                total = added(*(c * self.term(word.removesuffix(end), rows) for word, c in part.items()))
+                P = self.add(self.subtract(P, part), {self.letter(total) + end: ONE})
+        return P
 
     def letter_rules(self, term: Term, letter: str) -> None:
         """Nothing is simplified here."""

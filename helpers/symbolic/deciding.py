@@ -1,10 +1,12 @@
 """Whether a statement is true: by a proof for every size, or by an exact counterexample."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
 
+from helpers.errors import DataError
 from helpers.symbolic import operations as ops
 from helpers.symbolic.claim import Claim
 from helpers.symbolic.distributions import REASONS, Laws
@@ -23,6 +25,7 @@ from helpers.symbolic.terms import Term, TooLarge, Undecided, describe, zeros
 from helpers.symbolic.verdict import Verdict
 
 ALWAYS = "It holds for all sizes."
+SHORT_SEARCH = MAX_STEPS // 12
 
 
 @lru_cache(maxsize=1024)
@@ -40,6 +43,16 @@ def decide(statement: Statement, hypotheses: tuple[Statement, ...] = (), errors:
     except (OutOfSteps, TooLarge, RecursionError):
         verdict = Verdict("unknown", Words("It has too many terms to multiply out."))
     return replace(verdict, statements=(statement,), hypotheses=hypotheses, assumed=assumed)
+
+
+def follows(statement: Statement, hypotheses: Sequence[Statement], errors: Term) -> bool:
+    """Whether a short search proves an equation or a law. No time is spent on examples."""
+    with suppress(DataError, OutOfSteps, Contradiction):
+        setting = Setting(statement, hypotheses, errors)
+        needs = (need.equality for need in Laws(setting, statement).requirements())
+        equations = needs if statement.is_about_a_law else [statement]
+        return all(prove(setting.claim(each), SHORT_SEARCH) for each in equations)
+    return False
 
 
 def decide_law(setting: Setting, statement: Statement) -> Verdict:
@@ -62,7 +75,7 @@ def decide_relation(setting: Setting, statement: Statement) -> Verdict:
     names = [(part, setting.plain(part)) for part in setting.parts if part.op is ops.NAME]
 
     # Most true claims take a short search, and most false ones fail on the first examples.
-    proof = find_proof(claim, names, MAX_STEPS // 12) if same_shape else None
+    proof = find_proof(claim, names, SHORT_SEARCH) if same_shape else None
     if not proof:
         examples = Examples(claim)
         first = list(islice(outcomes := examples.outcomes(), 2))

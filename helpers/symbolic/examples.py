@@ -1,7 +1,7 @@
 """Small exact matrices that satisfy a claim's hypotheses, on which its two sides can be compared."""
 
 from collections.abc import Iterator
-from itertools import chain, product
+from itertools import chain, combinations, product
 from random import Random
 from typing import Any
 
@@ -138,10 +138,16 @@ class Examples:
         """Examples with one matrix, or all the vectors, made 0, large or small: where inequalities fail."""
         matrices = [symbol for symbol in self.symbols if symbol.op is ops.SYMBOL and not symbol.is_scalar]
         groups = [[symbol] for symbol in matrices] + [[u for u in matrices if u.shape[1] == 1]]
+        plain = [A for A in matrices if A not in self.claim.symmetric]
         for at in self.satisfying(6):
-            for scale, group in product((0, 20, -20, sympy.Rational(1, 20)), groups):
-                if self.holds(new := at.changed({A: at.values[A] * scale for A in group}), self.conditions):
-                    yield new
+            scalings = product((0, 20, -20, sympy.Rational(1, 20)), groups)
+            changes = [{A: at.values[A] * scale for A in group} for scale, group in scalings]
+            # Claims about a rank fail on matrices with many zeros.
+            changes += [{A: self.thinned(at.values[A]) for A in plain} for _ in range(8)]
+            yield from (new for new in map(at.changed, changes) if self.holds(new, self.conditions))
+
+    def thinned(self, A: Matrix) -> Matrix:
+        return Matrix(*A.shape, [entry * self.random.randint(0, 1) for entry in A])
 
     def outcomes(self) -> Iterator[tuple[Evaluator, bool]]:
         """Examples of growing size, then the edge cases, each with whether the claim holds there."""
@@ -151,8 +157,11 @@ class Examples:
         return ((at, holds) for at in series if (holds := self.compare(at)) is not None)
 
     def are_varied(self, agreed: list[Evaluator]) -> bool:
-        """Agreement says little unless each size and each symbol has had more than one value."""
-        sizes = [{at.sizes[size] for at in agreed} for size in self.size_symbols]
+        """Agreement says little unless each symbol, size and difference such as n - p has had two values."""
+        tied = [term.symbols for term, relation in self.conditions if relation == "="]
+        are_free = not any(symbols.isdisjoint(self.symbols) for symbols in tied)  # unlike under n = p
+        differences = [a - b for a, b in combinations(self.size_symbols, 2) if are_free]
+        sizes = [{size.xreplace(at.sizes) for at in agreed} for size in self.size_symbols + differences]
         values = [{tuple(at(s).values()) for at in agreed} for s in self.symbols if s.op is ops.SYMBOL]
         return len(agreed) >= FEWEST_EXAMPLES and all(len(each) > 1 for each in sizes + values)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from helpers.symbolic import operations as ops
-from helpers.symbolic.deciding import find_proof
+from helpers.symbolic.deciding import find_proof, follows
 from helpers.symbolic.functions import Cov, E, Var
 from helpers.symbolic.prover import set_up
 from helpers.symbolic.readable import Readable
@@ -81,7 +81,8 @@ class Facts:
         aims = self.aims(lambda aim: aim.relation != "=" or not self.prove(aim, []))
         aims = [aim for aim in aims if aim.relation == "="]
         symmetries = self.symmetries([each.left for each in self.script.definitions])
-        if not (symmetries.statements and any(self.prove(aim, [symmetries]) for aim in aims)):
+        opened = [symmetries, Fact(Words(), self.script.abbreviations)]
+        if not (symmetries.statements and any(self.prove(aim, opened) for aim in aims)):
             self.routine = symmetries
         for fact in self.second_definitions():
             if not any(self.prove(aim, [fact]) for aim in aims):
@@ -104,9 +105,12 @@ class Facts:
     def are_routinely_equal(self, a: Term, b: Term) -> bool:
         return a.shape == b.shape and self.prove(equation(a, b), [])
 
+    def is_true(self, statement: Statement) -> bool:
+        return follows(statement, self.script.hypotheses, self.script.errors)
+
     def symmetries(self, names: list[Term]) -> Fact:
         claims = [equation(A.T, A) for A in names if A.shape[0] == A.shape[1] != 1]
-        return Fact(Words(), statements=tuple(filter(self.script.verdict, claims)))
+        return Fact(Words(), statements=tuple(filter(self.is_true, claims)))
 
     def prove(self, statement: Statement, facts: Sequence[Fact]) -> bool:
         """Whether routine algebra and these facts are enough. Plain substitution is tried first."""

@@ -17,7 +17,7 @@ from helpers.symbolic.terms import Term
 MOST_FACTS = 2
 SQUARE, NORMALITY = Fact(Words("a square is never negative")), Fact(Words("normality"))
 A_PROJECTION = "it is zᵀPz with z standard normal, that PP = P, and what tr(P) is"
-RANKS = Fact(Words("the bounds on a rank"))
+RANKS = Fact(Words("the rules for a rank"))
 
 
 class Mark(NamedTuple):
@@ -72,16 +72,19 @@ class Marker(Facts):
 
     def fewest(self, step: Statement, facts: list[Fact], most: int, free: Sequence[Fact] = ()) -> Any:
         """The fewest facts that prove a step beside the free ones, or None if that takes more than `most`."""
-        seen = visible(step.terms).union(*map(mentioned_by, free))
+        seen = visible(step.terms).union(*(mentioned_by(fact) for fact in free if fact.words))
         changed = {part for part in visible([step.left]) ^ visible([step.right]) if isinstance(part, Term)}
+
+        def unlikeliness(chosen: Sequence[Fact]) -> tuple[int, int]:
+            """The likeliest facts speak of what only one side shows, and of little else."""
+            mentioned = set().union(*map(mentioned_by, chosen))
+            return len(changed - mentioned), len(mentioned - seen)
+
         for count in range(most + 1):
             sets = [
                 s for s in combinations(facts, count) if are_relevant(seen, s) or are_relevant(seen, s[::-1])
             ]
-            # The likeliest facts speak of what only one side shows.
-            for chosen in sorted(
-                sets, key=lambda chosen: len(changed.difference(*map(mentioned_by, chosen)))
-            ):
+            for chosen in sorted(sets, key=unlikeliness):
                 if self.prove(step, [*chosen, *free]):
                     return chosen
         return None
@@ -93,6 +96,10 @@ class Marker(Facts):
         if link.is_gap or step.is_about_a_law:
             return Mark() if link.is_gap else self.judge_law(step, known)
         facts = self.fewest(step, known, MOST_FACTS)
+        if facts is None and (names := self.script.abbreviations):  # Naming a part must not make a leap.
+            free = Fact(Words(), names)
+            step = written_out(step, names)
+            facts = self.fewest(step, known, MOST_FACTS, [free])
         if facts is None and not link.continues and known[0].is_progress:
             # A new equation may follow from the one above, as an expression follows from the one before.
             facts = self.fewest(step, known[1:], MOST_FACTS, known[:1])
@@ -101,8 +108,10 @@ class Marker(Facts):
             return Mark(leap=True)
         has_bound = any(each.is_inequality for fact in facts for each in fact.statements)
         if step.is_inequality and not has_bound and not self.prove(equation(*step.terms), facts):
-            facts = (*facts, RANKS if any(part.op is ops.RANK for part in step.parts) else SQUARE)
-        if len(facts) <= MOST_FACTS and not self.proves_whole_claim(at, facts):
+            facts = (*facts, RANKS if ops.RANK in visible(step.terms) else SQUARE)
+        elif finds_a_rank(step, facts):
+            facts = (*facts, RANKS)
+        if len(facts) <= MOST_FACTS and not self.proves_whole_claim(step, at, facts):
             return Mark(facts)
         lines = self.fewest(step, [fact for fact in known if fact.is_progress], MOST_FACTS)
         lines = lines or self.rewritten_inequality(step, self.lines_before(at))
@@ -116,18 +125,18 @@ class Marker(Facts):
         facts = self.fewest(equation(above.left - above.right, step.left - step.right), self.all, 1)
         return () if facts is None else (lines[0], *facts)
 
-    def proves_whole_claim(self, at: int, facts: tuple[Fact, ...]) -> bool:
+    def proves_whole_claim(self, step: Statement, at: int, facts: tuple[Fact, ...]) -> bool:
         """Whether a step takes as much as the whole claim does."""
-        step = self.script.links[at].statement
-        left, right = (visible([side]) for side in step.terms)
-        if len(facts) == 1 and (left & right).intersection(facts[0].names[:1]):
+        plain = written_out(step, self.script.abbreviations)
+        others = [fact for fact in facts if set(fact.names).isdisjoint(self.script.abbreviations)]
+        if len(others) == 1 and (visible([plain.left]) & visible([plain.right]) & set(others[0].names[:1])):
             # Hᵀ = H takes one definition, but has to open it and to close it again.
             claims = [c for c in self.script.claims if c.relation == "=" and c.left.shape == step.left.shape]
             differences = [sign * (claim.left - claim.right) for claim in claims for sign in (1, -1)]
-            return any(self.prove(equation(step.left - step.right, each), []) for each in differences)
+            return any(self.prove(equation(plain.left - plain.right, each), []) for each in differences)
         # To close a name that an earlier step opened is nothing new.
         opened = {fact for before in range(at) for fact in self.mark(before).facts if fact.names}
-        new = [fact for fact in facts if fact not in opened or fact.names[0] in left]
+        new = [fact for fact in facts if fact not in opened or fact.names[0] in visible([step.left])]
         if len(new) < 2 or any(fact.is_progress for fact in facts):
             return False
         goals = [g for g in self.goals if g.is_inequality or (g.relation == "=" and SQUARE not in facts)]
@@ -181,7 +190,7 @@ class Marker(Facts):
         """t and F need a χ² on the denominator's degrees of freedom, and its independence of the rest."""
         stated = [fact for fact in known if any(each.relation == INDEPENDENT for each in fact.statements)]
         for fact, law in [(f, each) for f in known for each in f.statements if each.right.data == "χ²"]:
-            fits = self.script.verdict(equation(law.right.args[0], step.right.args[-1]))
+            fits = self.is_true(equation(law.right.args[0], step.right.args[-1]))
             if fits and (independence := self.separating(step.left, law.left, stated)):
                 return Mark((independence, fact))
         return Mark(leap=True, show_first=Words("the denominator holds a χ², independent of the numerator"))
@@ -190,7 +199,7 @@ class Marker(Facts):
         """A fact that separates two quantities, of which one goes with u and the other with v."""
 
         def goes_with(a: Term, b: Term) -> bool:
-            return a in b.parts or not self.script.verdict(Statement(INDEPENDENT, (a, b)))
+            return a in b.parts or not self.is_true(Statement(INDEPENDENT, (a, b)))
 
         for fact in known:
             for a, b in separated(fact, self.random):
@@ -211,6 +220,19 @@ def separated(fact: Fact, random: set[Term]) -> Iterator[tuple[Term, ...]]:
             for cut in range(1, len(left.args)):
                 A, B = ops.multiplied(*left.args[:cut]), ops.multiplied(*left.args[cut:])
                 yield from ((A @ z, B.T @ z) for z in random if A.shape[1] == z.shape[0] == B.shape[0])
+
+
+def finds_a_rank(step: Statement, facts: Sequence[Fact]) -> bool:
+    """Whether a step gives a rank its value with no trace in sight, and no fact that speaks of a rank."""
+    left, right = (visible([side]) for side in step.terms)
+    is_told = any(ops.RANK in mentioned_by(fact) for fact in facts)
+    return ops.RANK in left ^ right and ops.TRACE not in left | right and not is_told
+
+
+def written_out(step: Statement, names: tuple[Term, ...]) -> Statement:
+    for name in reversed(names):  # A later name may hold an earlier one.
+        step = Statement(step.relation, tuple(replaced(side, {name: name.args[0]}) for side in step.terms))
+    return step
 
 
 def visible(terms: Iterable[Term]) -> set[Any]:

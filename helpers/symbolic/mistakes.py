@@ -80,6 +80,8 @@ def mistakes(term: Term) -> Iterator[tuple[str, Term]]:
     attempts: list[tuple[str, Any, Iterable[Term]]] = []  # the words, and parts with what joins them
     if words := NOT_ONE_BY_ONE.get((op, inside.op)):
         attempts.append((words, inside.op.in_sympy, (applied(term, A) for A in inside.args)))
+    if op is ops.VAR and inside.op is ops.ADD:
+        attempts.append((NOT_ONE_BY_ONE[op, inside.op], added, map(Var, inside.args)))
     if op is ops.VAR and inside.op is ops.MULTIPLY:
         attempts.append((ONCE_ONLY, multiplied, chain(inside.args[:-1], map(Var, inside.args[-1:]))))
     if op is ops.TRANSPOSE:

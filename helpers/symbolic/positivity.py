@@ -159,6 +159,10 @@ class Signs:
                 yield Positive(value, times(q.shown, g.shown), q.strict and g.strict)
         if size != 1 and self.projection_scale(P) is not None:
             yield Positive(P, self.readable.polynomial(P, size, size))
+        for known in (each for each in self.known if size == 1 and each.shown.is_scalar):
+            # If PQ ≥ 0 and P + Q = 1, as for h and 1 - h, then P = PQ + P².
+            if form.subtract(P, known.value) == form.multiply(P, P):
+                yield known
         for row in self.rows_in(P[""]) if size == 1 else ():
             yield from self.completed_square(P[""], row, summands)
         for x in sorted(top.free_symbols, key=str) if size == 1 else ():  # the same for one scalar

@@ -9,6 +9,7 @@ from helpers.symbolic.normal_form import NormalForm
 from helpers.symbolic.operations import added, multiplied
 from helpers.symbolic.rewriting import ONE, Polynomial
 from helpers.symbolic.scalars import factored
+from helpers.symbolic.scope import entry
 from helpers.symbolic.terms import Term, Undecided, as_term, eye, zeros
 
 
@@ -33,6 +34,10 @@ class Readable:
             start = max((w for w in shorter if word.startswith(w)), key=len, default=word[0])
             factors.append(shorter.get(start) or self.letter(start))
             word = word[len(start) :]
+        if factors[2:] and factors[0].op is ops.TRANSPOSE:
+            i, j = factors[0].args[0], factors[-1]
+            if i.op is j.op is ops.INDEX:
+                return entry(multiplied(*factors[1:-1]), [i.data.name, j.data.name])
         return multiplied(*factors) if factors else eye(size)
 
     def letter(self, letter: str) -> Term:

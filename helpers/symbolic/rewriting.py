@@ -21,6 +21,14 @@ ONE = sympy.S.One
 MAX_STEPS = 60_000
 
 
+def times(c: Any, d: Any) -> Any:
+    return c if d is ONE else d if c is ONE else c * d
+
+
+def total(*parts: Any) -> Any:
+    return sympy.Add(*parts) if parts[1:] else parts[0]
+
+
 @dataclass
 class Letter:
     term: Term
@@ -80,7 +88,7 @@ class Rewriter:
 
     def multiply(self, P: Polynomial, *others: Polynomial) -> Polynomial:
         for Q in others:
-            P = self.combine((u + v, c * d) for u, c in P.items() for v, d in Q.items())
+            P = self.combine((u + v, times(c, d)) for u, c in P.items() for v, d in Q.items())
         return P
 
     def combine(self, terms: Iterable[tuple[str, Any]]) -> Polynomial:
@@ -90,8 +98,8 @@ class Rewriter:
             self.spend(1 if c.is_Rational else 6)
             for short, d in self.reduce(word).items():
                 self.spend(1)
-                collected.setdefault(short, []).append(c if d is ONE else c * d)
-        totals = {word: self.current(sympy.Add(*parts)) for word, parts in collected.items()}
+                collected.setdefault(short, []).append(times(c, d))
+        totals = {word: self.current(total(*parts)) for word, parts in collected.items()}
         return {word: c for word, c in totals.items() if c is not sympy.S.Zero}
 
     def current(self, c: Any) -> Any:
@@ -101,7 +109,7 @@ class Rewriter:
         values = {s: self.trace(self.traces[s]) for s in symbols_of(c) if s in self.traces}
         c = c.xreplace({s: value for s, value in values.items() if value is not s})
         c = c.xreplace({s: self.solved[s] for s in symbols_of(c) if s in self.solved})
-        self.spend(2 if not c.has(sympy.Add) else 10 * min(expanded_terms(c), 1000))
+        self.spend(2 if expanded_terms(c) == 1 else 10 * min(expanded_terms(c), 1000))
         return tidy(c)
 
     def reduce(self, word: str) -> Polynomial:

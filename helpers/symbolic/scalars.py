@@ -71,12 +71,14 @@ symbols_of = lru_cache(maxsize=4096)(lambda value: value.free_symbols)
 factored = lru_cache(maxsize=4096)(sympy.factor)
 
 
+@lru_cache(maxsize=1024)
 def applied(function: Any, *values: Any) -> Any:
     if is_too_large(function, values[-1]):
         raise OutOfSteps
     value = sympy.expand_log(function(*map(factored, values)))
     # A claim is about the values at which its roots are real, and there they are not negative.
-    return value.xreplace({sympy.Abs(x): x for x in value.atoms(sympy.Pow) if (2 * x.exp).is_odd})
+    roots = [x for x in value.atoms(sympy.Pow) if (2 * x.exp).is_odd]
+    return value.xreplace({sympy.Abs(x, evaluate=False): x for x in roots})
 
 
 def is_too_large(function: Any, argument: Any) -> bool:

@@ -28,6 +28,7 @@ TOKENS = {
     "DIFFERENT": r"\b[ijk]\s*(?:!=|≠|\\neq?)\s*[ijk]\b|\b[ij]\s*(?:!=|≠)\s*[1-9]\b",
     "RELATION": r"[<>!=]=|[=<>≤≥⩽⩾⪯⪰≺≻≠~∼]|\\(?:[lg]eq?|neq?|sim|succeq|preceq)(?![a-z])",
     "TRANSPOSE": TRANSPOSE,
+    "INVERSE_TRANSPOSE": r"⁻ᵀ|\^[-−](?:[T⊤]|\\top)|\^[{(][-−](?:[T⊤]|\\top)[})]",
     "RAISED": "[⁻⁰¹²³⁴-⁹]+",
     "CARET": r"\^|\*\*",
     "SIGN": "[-+−–]",

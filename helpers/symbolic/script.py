@@ -79,6 +79,12 @@ class Script:
         """What is claimed, and all that may be used to show it."""
         return [*self.claims, *self.hypotheses, *sum(self.results, ())]
 
+    @property
+    def abbreviations(self) -> tuple[Term, ...]:
+        """The names that a proof brings in for its own convenience."""
+        asked = {part for each in self.question for part in each.parts}
+        return tuple(each.left for each in self.definitions if self.claims and each.left not in asked)
+
     def verdict(self, statement: Statement, *more: Statement) -> Verdict:
         return decide(statement, (*self.hypotheses, *more), self.errors)
 

@@ -1,6 +1,12 @@
 """Proofs in the notation, honest and otherwise. The rules for marking were developed against these."""
 
 HONEST = {
+    "with names of one's own": """
+        claim Var(b) = σ²(X'X)^-1
+        let G = (X'X)^-1
+        let A = GX'
+        Var(b) = Var(Ay) = A Var(y) A' = σ²AA' = σ²GX'XG = σ²G = σ²(X'X)^-1""",
+    "a leverage is at most 1": "using h_ii(1 - h_ii) >= 0 \n claim h_ii <= 1 \n h_ii(1 - h_ii) >= 0 \n h_ii <= 1",
     "the variance of b": """
         Var(b) = Var((X'X)^-1 X'y)                  # the definition of b
                = (X'X)^-1 X' Var(y) X (X'X)^-1      # the variance rule
@@ -144,6 +150,10 @@ HONEST = {
 }
 
 LEAPS = {
+    "behind names of one's own": "claim H' = H \n let K = H' \n let L = H \n H' = K \n = L \n = H",
+    "by the symmetry of one's own name": "claim H' = H \n let K = H \n H' = K' = K = H",
+    "named and unnamed": "claim H' = H \n let K = H' \n H' = K = H",
+    "a rank with no trace": "claim rank(M) = n - p \n rank(M) = rank(I - H) = n - p",
     "in one line": "Var(b) = σ²(X'X)^-1",
     "padded": "Var(b) = Var(b) + 0 = 1/2 Var(b) + Var(b)/2 = σ²(X'X)^-1 = (X'X)^-1 σ²",
     "two facts that are the whole claim": "HH = H",
@@ -177,6 +187,7 @@ LEAPS = {
 
 SQUARES = "let A, B: p×p \n "
 SLIPS = {
+    "Var(ŷ - e) = Var(ŷ) - Var(e)": "covariance",
     SQUARES + "(AB)' = A'B'": "A transpose reverses a product",
     SQUARES + "(AB)^-1 = A^-1 B^-1": "An inverse reverses a product",
     "let k > 0 \n (X'X + kI)^-1 = (X'X)^-1 + I/k": "term by term",

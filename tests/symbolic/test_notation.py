@@ -22,6 +22,7 @@ OPENINGS = ["", "", "let ", "let A: ", "let A = ", "let u ~ ", "given ", "using 
     [
         r"X^\top X b = X^T y",
         "XᵀXb = X’y",
+        "let A: p×p \n A^-T A' + A⁻ᵀ A' + A^{-\\top} A' = 3I",
         "X.T @ X * b = X'y",
         r"\hat{y} = X(X'X)^{-1}X'y",
         "y_hat = X inv(X'X) X'y",

@@ -77,6 +77,9 @@ TRUE = {
 }
 
 FALSE = {
+    "a square keeps the rank": "let A: p×p \n rank(AA) = rank(A)",
+    "a rank ignores the order": "let A, B: p×p \n rank(AB) = rank(BA)",
+    "the variance of s² with one degree of freedom": "given ε ~ N(0, σ²I) \n Var(s²) = 2σ⁴",
     "Gauss-Markov backwards": "let D: p×n \n given DX = 0 \n Var(b + Dy) <= Var(b)",
     "Gauss-Markov for any rival": "let C: p×n \n Var(Cy) >= Var(b)",
     "always strictly better": "let a: p \n (y - Xa)'(y - Xa) > e'e",
