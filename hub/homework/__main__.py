@@ -10,7 +10,7 @@ import nbformat
 from hub.homework import arguments
 from hub.homework.faults import find_faults
 from hub.homework.model_answers import model_answer
-from hub.homework.problem_set import ProblemSet
+from hub.homework.problem_set import ProblemSet, in_an_empty_folder
 from hub.homework.storage import Course
 from hub.system import HubError, first_lines, one_at_a_time
 
@@ -29,8 +29,8 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
 
     arguments.add_commands(add, on_hub=False)
     trial = subcommands.add_parser("try", help="look for faults in a problem set's file")
-    trial.add_argument("file", type=Path)
-    trial.add_argument("--out", type=Path, help="a folder for one blank and one solved notebook")
+    trial.add_argument("file", type=arguments.path)
+    trial.add_argument("--out", type=arguments.path, help="a folder for one blank and one solved notebook")
     return parser.parse_args(words)
 
 
@@ -53,7 +53,8 @@ def main(words: list[str] | None = None) -> None:
     request = parse_arguments(words)
     try:
         if request.command == "try":
-            return try_set(request.file, request.out)
+            with in_an_empty_folder():
+                return try_set(request.file, request.out)
         if sys.platform != "linux":
             raise HubError("Handing out and marking need Linux. `try` works anywhere.")
         from hub.homework import commands

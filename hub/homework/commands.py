@@ -8,6 +8,7 @@ from hub.homework import backups, grading, releasing, uploads
 from hub.homework.feedback_page import give_feedback
 from hub.homework.marks_csv import long_csv, website_csv
 from hub.homework.on_hub import HubCourse
+from hub.homework.problem_set import in_an_empty_folder
 from hub.homework.sheets import Sheet
 from hub.homework.storage import Course, Released, local
 from hub.roster import read_students
@@ -37,7 +38,8 @@ def release(course: Course, request: Namespace) -> None:
         course.students |= read_students(request.roster, request.column)
     if not course.students:
         raise HubError("There are no students yet. Give a --roster.")
-    released = releasing.release(course, source, request.afresh)
+    with in_an_empty_folder():
+        released = releasing.release(course, source, request.afresh)
     hand_out_again(course)
     if "due" in request:
         released.set_due(request.due)

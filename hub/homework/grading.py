@@ -37,7 +37,8 @@ def mark_work(work: Work, problem_set: ProblemSet | NotebookSet, prover: Sandbox
         if isinstance(problem_set, NotebookSet):
             marked = problem_set.mark(cells, sandbox)
         else:
-            marked = mark_notebook(problem_set.copy(version_of(work, problem_set)), cells, sandbox, prover)
+            copy = problem_set.copy(version_of(work, problem_set))
+            marked = mark_notebook(copy, cells, sandbox, prover, work.earlier_editions())
     return result | asdict(marked) | {"submission": submission.id, "time": submission.time}
 
 

@@ -1,19 +1,20 @@
 """Marking one notebook. The answers are found by what the cells say, so no cell's metadata matters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from hub.homework.problem_set import CHECKER, LAST_STEP, WRITE_HERE, Copy
-from hub.homework.questions import Function, Proof, Question, Recorded, filled
+from hub.homework.questions import Function, Proof, Question, Recorded, Values, filled
 from hub.homework.sandbox import AnswerError, Sandbox, Stopped
 from hub.homework.submissions import Cells
 
 BLANK = "Not answered."
 STOPPED_EARLY = "The cell stopped before it recorded an answer."
+REWORDED = "this copy has the earlier wording, and its answer is not right for the new one"
 PROOF_CELL = re.compile(r"\s*%%proof[ \t]+(\S+)[^\n]*\n?(.*)", re.DOTALL)
 
 
@@ -35,8 +36,10 @@ class Marked:
     errors: list[str] = field(default_factory=list)  # of the cells that answer no question
 
 
-def mark_notebook(copy: Copy, cells: Cells, sandbox: Sandbox, prover: Sandbox) -> Marked:
-    """`prover` is a second sandbox, in which no student's code runs."""
+def mark_notebook(
+    copy: Copy, cells: Cells, sandbox: Sandbox, prover: Sandbox, earlier: Sequence[Values] = ()
+) -> Marked:
+    """`prover` is a second sandbox, in which no student's code runs. A mended set has `earlier` editions."""
     by_name = {question.name: question for question in copy.set.questions}
     recorded = {name: question for name, question in by_name.items() if isinstance(question, Recorded)}
     result = Marked({})
@@ -60,17 +63,32 @@ def mark_notebook(copy: Copy, cells: Cells, sandbox: Sandbox, prover: Sandbox) -
                 result.marks[name] = Mark(message=STOPPED_EARLY, error=error)
         if error and not meant:
             result.errors.append(f"Code cell {number}, {error}")
+    editions = [*earlier, {"cells": copy.question_cells(), "forms": copy.forms}]
     for name, question in by_name.items():
+        handed_out, latest = as_handed_out(name, cells, editions), editions[-1]["cells"][name]
         if isinstance(question, Proof):
-            tries = [mark_proof(copy, question, text, prover) for text in proofs.get(name, [])[-5:]]
-            lost = Mark(message=f"No cell starts with `%%proof {name}`.", look="its cell was not found")
-            result.marks[name] = max(tries, key=lambda mark: mark.points or 0, default=lost)
+            mark = mark_proofs(question, proofs.get(name, []), editions, prover)
         elif not isinstance(question, Recorded):
-            result.marks[name] = mark_words(copy, question, cells)
-        elif name not in result.marks:
-            result.marks[name] = mark_unrecorded(copy, question, sandbox)
-        result.marks[name].asked = question.wording(copy.values(question))
+            mark = mark_words(copy, question, cells, handed_out)
+        else:
+            mark = result.marks.get(name) or mark_unrecorded(copy, question, sandbox)
+            is_wrong = mark.points == 0 and not (mark.error or mark.look or mark.message == BLANK)
+            if is_wrong and without_heading(handed_out) != without_heading(latest):
+                mark = Mark(None, answer=mark.answer, guide=mark.message, look=REWORDED)
+        mark.asked, result.marks[name] = without_heading(handed_out)[0], mark
     return result
+
+
+def as_handed_out(name: str, cells: Cells, editions: list[Values]) -> list[str]:
+    """A question's cells in the latest of the editions that this notebook is most like."""
+    sources = {cell["source"] for cell in cells}
+    candidates = [edition["cells"][name] for edition in reversed(editions) if name in edition["cells"]]
+    return max(candidates, key=lambda texts: len(sources.intersection(texts)))
+
+
+def without_heading(texts: list[str]) -> list[str]:
+    """A question's number and points can change while it asks the same thing."""
+    return [texts[0].partition("\n\n")[2], *texts[1:]]
 
 
 def mark_unrecorded(copy: Copy, question: Recorded, sandbox: Sandbox) -> Mark:
@@ -114,10 +132,21 @@ def mark_value(copy: Copy, question: Recorded, sandbox: Sandbox, request: tuple[
     return Mark(question.points if passed else 0, message, "" if is_function else shown)
 
 
-def mark_proof(copy: Copy, question: Proof, text: str, prover: Sandbox) -> Mark:
-    form = copy.forms[question.name]
-    if text.split() == form["template"].split():
-        return Mark(message=BLANK)
+def mark_proofs(question: Proof, texts: list[str], editions: list[Values], prover: Sandbox) -> Mark:
+    """The best of the last five cells, on any of the terms that the student was given."""
+    forms = [edition["forms"].get(question.name, {}) for edition in reversed(editions)]
+    forms = list({form["template"]: form for form in forms if "template" in form}.values())
+    tries = []
+    for text in texts[-5:]:
+        if any(text.split() == form["template"].split() for form in forms):
+            tries.append(Mark(message=BLANK))
+        else:
+            tries += [mark_proof(question, form, text, prover) for form in forms]
+    lost = Mark(message=f"No cell starts with `%%proof {question.name}`.", look="its cell was not found")
+    return max(tries, key=lambda mark: (mark.points or 0, not mark.error), default=lost)
+
+
+def mark_proof(question: Proof, form: Values, text: str, prover: Sandbox) -> Mark:
     prover.starts = 0  # It serves the whole class, and one student's proof must not use up its restarts.
     if not prover.cells:
         prover.run(CHECKER)
@@ -135,10 +164,9 @@ def mark_proof(copy: Copy, question: Proof, text: str, prover: Sandbox) -> Mark:
     return mark
 
 
-def mark_words(copy: Copy, question: Question, cells: Cells) -> Mark:
+def mark_words(copy: Copy, question: Question, cells: Cells, handed_out: list[str]) -> Mark:
     """An answer in words waits for the instructor, unless its cells are as they were handed out."""
     guide, section = filled(question.why, copy.values(question)), list(section_of(question, cells))
-    handed_out = [cell.source for cell in copy.cells_of(question, None)]
     if section == handed_out:
         return Mark(message=BLANK, guide=guide)
     answer = "\n\n".join(text for text in section if text not in handed_out).replace(WRITE_HERE, "").strip()

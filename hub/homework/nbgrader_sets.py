@@ -47,6 +47,7 @@ class NotebookSet:
         except Exception as error:  # nbgrader's errors have no common class.
             raise HubError(f"{path} is not a valid nbgrader notebook. {error}") from None
         self.title, self.outline, heading = "", [], ""
+        self.files: dict[str, bytes] = {}
         for cell in self.notebook.cells:
             if cell.cell_type == "markdown" and (found := re.findall(r"(?m)^#+ +(.+)", cell.source)):
                 self.title = self.title or found[0]

@@ -6,9 +6,10 @@ import json
 import linecache
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from pprint import pformat
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,24 @@ LAST_STEP = """## Before you hand it in
 
 Choose **Kernel > Restart Kernel and Run All Cells**, since the marker too starts afresh from the top.
 The next cell, like a hub's **Validate** button, checks your proofs and only the form of other answers."""
+OWN_FILES = 'Put the file in the problem set\'s folder, and read it as in read_table(beside("trees.csv")).'
 # nbgrader's Validate button reports on the cells that are marked like this.
 VALIDATED = {"grade": True, "grade_id": "ready", "locked": True, "points": 1, "solution": False}
+
+
+@contextmanager
+def in_an_empty_folder() -> Iterator[None]:
+    """A set that reads from the shell's folder could not be marked from another, so it has to fail now."""
+    with TemporaryDirectory() as empty, chdir(empty):
+        yield
 
 
 class ProblemSet:
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.source = path, path.stem, path.read_text(encoding="utf-8-sig")
+        self.files: dict[str, bytes] = {}  # those that it has asked `beside` for
         self.module: Values = {"__name__": f"problem set {self.name}"}
+        self.module |= {"__folder__": path.absolute().parent, "__files__": self.files}
         linecache.checkcache(str(path))
         questions.DEFINED.clear()
         with self.reporting_errors("cannot be read"):
@@ -66,7 +77,9 @@ class ProblemSet:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
             place = f"{self.path}, line {lines[-1]}," if lines else self.path
-            raise HubError(f"{place} {what}. {type(error).__name__}: {error}") from None
+            is_missing = any(isinstance(each, FileNotFoundError) for each in (error, error.__context__))
+            advice = f"\n{OWN_FILES}" if is_missing or "__file__" in str(error) else ""
+            raise HubError(f"{place} {what}. {type(error).__name__}: {error}{advice}") from None
 
     @property
     def outline(self) -> list[Values]:
@@ -156,6 +169,10 @@ class Copy:
         cells.append(new_code_cell("ready_to_submit()", id="ready", metadata=validated))
         about = {"version": 1, "set": self.set.name, "student": self.student}
         return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "matrix_ols_homework": about})
+
+    def question_cells(self) -> dict[str, list[str]]:
+        """The text of each question's cells, as they are handed out."""
+        return {q.name: [cell.source for cell in self.cells_of(q, None)] for q in self.set.questions}
 
     def cells_of(self, question: Question, answer: str | None) -> Iterator[Any]:
         name, values = question.name[:55], self.values(question)  # A cell's id has at most 64 characters.

@@ -2,10 +2,12 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -17,7 +19,17 @@ from helpers.exercises import random_regression
 from hub.homework import in_notebook
 from hub.homework.literals import literal
 
-__all__ = ["choice", "function", "number", "proof", "random_regression", "sample", "text", "written"]
+__all__ = [
+    "beside",
+    "choice",
+    "function",
+    "number",
+    "proof",
+    "random_regression",
+    "sample",
+    "text",
+    "written",
+]
 
 Code = Callable[..., Any]
 Values = dict[str, Any]
@@ -49,6 +61,17 @@ def call_with(code: Any, values: Values) -> Any:
     if missing := [name for name in names if name not in values]:
         raise ValueError(f"Nothing is called {missing[0]!r}. It must come from `data`, `vary` or `inputs`.")
     return code(*(deepcopy(values[name]) for name in names))
+
+
+def beside(name: str) -> Path:
+    """The path of a file in the problem set's folder. `release` keeps a copy of it with the set."""
+    module = sys._getframe(1).f_globals
+    if Path(name).is_absolute() or ".." in Path(name).parts:
+        raise ValueError(f"{name} must be in the problem set's own folder, or in a folder inside that.")
+    path = module["__folder__"] / name
+    if name not in module["__files__"]:
+        module["__files__"][name] = path.read_bytes()
+    return path
 
 
 def sample(table: pd.DataFrame, rows: int, rng: np.random.Generator) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -21,7 +22,7 @@ def find_source(name: str) -> Path:
         raise HubError(f"There is no problem set {name!r}. Give a path, or one of: {', '.join(known)}.")
     if not re.fullmatch(r"[A-Za-z][\w-]*", path.stem, re.ASCII):
         raise HubError(f"Rename {path.name} to start with a letter, and use only letters, digits, - and _.")
-    return path
+    return path.absolute()
 
 
 def load(path: Path) -> ProblemSet | NotebookSet:
@@ -31,6 +32,16 @@ def load(path: Path) -> ProblemSet | NotebookSet:
 def version_of(work: Work, problem_set: ProblemSet, afresh: bool = False) -> dict:
     kept = None if afresh else work.read("version")
     return problem_set.draw(work.released.course.stored["seed"], work.student, kept)
+
+
+def remember_questions(released: Released) -> None:
+    """A notebook that was fetched does not change, so the marker has to know what it asked."""
+    with suppress(HubError):  # A set that no longer runs can still be mended.
+        if isinstance(old := load(released.source), ProblemSet):
+            for work in (work for work in released.everyone() if work.read("version")):
+                copy = old.copy(version_of(work, old))
+                this = {"cells": copy.question_cells(), "forms": copy.forms}
+                work.save("earlier", {"editions": [*work.earlier_editions(), this]})
 
 
 def release(course: Course, path: Path, afresh: bool = False) -> Released:
@@ -49,11 +60,16 @@ def release(course: Course, path: Path, afresh: bool = False) -> Released:
         if fault := next(faults.unanswerable(copy), None):
             raise HubError(f"{released.name} was not released. {fault}")
         notebooks[work.student] = copy.notebook()
-    text = path.read_text(encoding="utf-8-sig")
-    released.source = released.folder / path.name
-    released.edition = hashlib.sha256(text.encode()).hexdigest()
+    files = problem_set.files | {path.name: path.read_text(encoding="utf-8-sig").encode()}
+    edition = hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
+    if released.edition and (edition != released.edition or afresh):
+        remember_questions(released)
+    for work in released.everyone():
+        work.rescale(problem_set.outline)
+    released.source, released.edition = released.folder / "source" / path.name, edition
     released.title, released.questions = problem_set.title or released.name, problem_set.outline
-    write(released.source, text, 0o600)
+    for name, content in files.items():
+        write(released.source.parent / name, content, 0o600)
     released.save()
     for work in released.everyone():
         if work.student in versions:

@@ -1,8 +1,9 @@
 """A course's homework on disk. Times are written in the files, so a copy of the folder gives the same marks.
 
 course.json                      the seed, and the roster where there is no hub
-sets/NAME/set.json               the questions, the deadline and the extensions, beside the released source
-sets/NAME/students/STUDENT/      version.json, result.json, changes.json and submissions/
+sets/NAME/set.json               the questions, the deadline and the extensions
+sets/NAME/source/                the released file, and the files that it reads
+sets/NAME/students/STUDENT/      version.json, earlier.json, result.json, changes.json and submissions/
 """
 
 import hashlib
@@ -69,6 +70,10 @@ class Work:
     def save(self, part: str, content: dict[str, Any]) -> None:
         write_json(self.folder / f"{part}.json", content)
 
+    def earlier_editions(self) -> list[dict[str, Any]]:
+        """The cells and forms of the questions that this student was given before the set was mended."""
+        return self.read("earlier").get("editions", [])
+
     @property
     def due(self) -> str:
         """An extension never brings the deadline forward."""
@@ -117,6 +122,19 @@ class Work:
             changes[question] = {"points": points, "comment": comment, "by": by, "submission": made_on}
         self.save("changes", {"questions": changes})
 
+    def rescale(self, questions: list[dict[str, Any]]) -> None:
+        """A mark by hand keeps its share of a question whose points change."""
+        old, new = (
+            {each["name"]: each["points"] for each in q} for q in (self.released.questions, questions)
+        )
+        changes = self.read("changes").get("questions", {})
+        for name, change in changes.items():
+            if change["points"] is not None and (out_of := change.get("out_of", old.get(name))):
+                change["out_of"] = new.get(name, out_of)
+                change["points"] = round(change["points"] * change["out_of"] / out_of, 6)
+        if changes:
+            self.save("changes", {"questions": changes})
+
 
 class Released:
     """A problem set that has been handed out."""
@@ -133,8 +151,10 @@ class Released:
 
     def save(self) -> None:
         kept = ("title", "edition", "questions", "due", "extensions")
-        content = {name: getattr(self, name) for name in kept} | {"source": self.source.name}
-        write_json(self.folder / "set.json", content)
+        source = self.source.relative_to(self.folder).as_posix()
+        write_json(
+            self.folder / "set.json", {name: getattr(self, name) for name in kept} | {"source": source}
+        )
 
     @property
     def points(self) -> float:
