@@ -2,9 +2,14 @@
 
 import os
 import re
+import sys
+from base64 import b64encode
 from importlib import resources
+from mimetypes import guess_type
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -13,7 +18,6 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbclient.output_widget import OutputWidget
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer
 
 from helpers.course.copies import CourseError
 from helpers.course.server import ENCRYPTION, OwnKernel
@@ -23,6 +27,8 @@ MATHJAX = str(resources.files("sphinx-mathjax-offline") / "static/mathjax")
 NO_PROGRESS = {"MATRIX_OLS_PROGRESS": ""}  # The pages neither show nor change their builder's progress.
 SHARP = "--IPKernelApp.exec_lines=import matplotlib; matplotlib.rc('figure', dpi=200)"
 EXERCISE = re.compile(r"""(?:^check\(\s*["']|\A\s*%%proof +)([^"'\n]*[^"'\s])""", re.MULTILINE)
+# As in JupyterLab, the bars of $|e|$ must not end a table's cell. Another character stands in for them.
+FORMULA, BAR = re.compile(r"(?<!\\)\$[^$\n]+\$"), "\ue000"
 # Figures and exercises live in the kernel, so an extra cell gets what the pages need of them.
 LAST_CELL = """import IPython, helpers.exercises.prepared, helpers.figures.recording
 if {0!r}: helpers.figures.recording.record({0!r})
@@ -63,13 +69,22 @@ def execute(lesson: Path, beside_its_files: bool = False, frames: str = "") -> n
     return notebook
 
 
+def linked_file(notebook: Path, address: Any) -> Path:
+    return notebook.parent / unquote(urlsplit(address).path)
+
+
 def page(notebook: nbformat.NotebookNode, path: Path, printed: bool = False) -> BeautifulSoup:
     """The cells of the notebook that is at `path`, under a title. Pictures beside it are embedded."""
     exporter = HTMLExporter(template_file=str(WEB / "templates/cells.html"))
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+        cell.source = FORMULA.sub(lambda found: found[0].replace("|", BAR), cell.source)
     html = exporter.from_notebook_node(notebook, {"printed": printed})[0]
-    # The exporter's own embed_images would close each tag that a Markdown cell opens, such as <details>.
-    embedder = IPythonRenderer(escape=False, embed_images=True, path=str(path.parent))
-    soup = BeautifulSoup(embedder.block_html(html), "html.parser")
+    soup = BeautifulSoup(html.replace(BAR, "|"), "html.parser")
+    for image in soup.select('img[src]:not([src*=":"])'):
+        if (file := linked_file(path, image["src"])).is_file():
+            image["src"] = f"data:{guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
+        else:
+            print(f"{path.name} shows a picture that is missing: {file}", file=sys.stderr)
     for needs_jupyter in soup.select(".mols-buttons, .mols-idle, .anchor-link, style:has(+ .mols-stand-in)"):
         needs_jupyter.decompose()
     for corner in soup.select("th:empty"):  # A screen reader would announce it as a heading.

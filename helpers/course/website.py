@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
 from helpers.course.copies import CourseError, lessons
-from helpers.course.edition import MATHJAX, WEB, execute, page, read
+from helpers.course.edition import MATHJAX, WEB, execute, linked_file, page, read
 
 TITLE = "Least squares in matrix form"
 FIGURES, PAINTER = "matrix-ols-figures", WEB.parents[1] / "figures/browser"
@@ -45,7 +45,7 @@ def build(folder: Path, own: list[Path]) -> Path:
     with TemporaryDirectory() as site:  # A build that stops leaves the earlier edition whole.
         for path in own or [WEB / "index.ipynb", *paths]:
             (files := Path(site, FIGURES, path.stem)).mkdir(parents=True)
-            pages[path.stem] = for_the_web(page(execute(path, bool(own), str(files)), path), files)
+            pages[path.stem] = for_the_web(page(execute(path, bool(own), str(files)), path), path, files)
         assemble(pages, notebooks, site)
         for name in pages:
             shutil.rmtree(folder / FIGURES / name, ignore_errors=True)
@@ -53,17 +53,23 @@ def build(folder: Path, own: list[Path]) -> Path:
     return index
 
 
-def for_the_web(soup: Any, files: Path) -> Any:
-    """Point links at pages and stills at their frames. Pictures become files, to be loaded when in sight."""
+def for_the_web(soup: Any, notebook: Path, files: Path) -> Any:
+    """Point stills at their frames, and links at pages or at copies of files. Pictures load when in sight."""
     address = quote(f"{FIGURES}/{files.name}")
-    for link in soup.select("a[href]"):
-        link["href"] = re.sub(r"^([^:#]+)\.ipynb(?=#|$)", r"\1.html", link["href"])
     for figure in files.iterdir():
         for still in soup.select(f".{figure.name}-stand-in"):
             still["data-frames"] = f"{address}/{figure.name}"
     for number, image in enumerate(soup.select('img[src^="data:image/png;base64,"]')):
         (files / f"{number}.png").write_bytes(b64decode(image["src"].partition(",")[2]))
         image.attrs |= {"src": f"{address}/{number}.png", "loading": "lazy"}
+    for number, link in enumerate(soup.select("a[href]")):
+        link["href"] = re.sub(r"^([^:#]+)\.ipynb(?=#|$)", r"\1.html", link["href"])
+        file = linked_file(notebook, link["href"]).resolve()
+        is_beside = ":" not in link["href"] and file.is_relative_to(notebook.parent.resolve())
+        if is_beside and file.is_file() and file.suffix != ".html":
+            (files / str(number)).mkdir()
+            shutil.copyfile(file, files / str(number) / file.name)
+            link["href"] = f"{address}/{number}/{quote(file.name)}"
     return soup
 
 

@@ -28,11 +28,15 @@ $$\begin{aligned} \boldsymbol{\beta} &= \begin{bmatrix} 1 \\ 2 \end{bmatrix} \in
 """
 LATER = """## Où next?
 
+| Size | Table |
+|---|---|
+| $|e_i|$ | [its rows](my%20rows.csv) [outside](../secret.csv) |
+
 Penguins wear "Cook's" $H'$.
 
 <details><summary>In R</summary>
 
-Fold <b>me</b> ![a dot](dot.svg)
+Fold <b>me</b> ![a dot](a%20dot.svg)
 
 </details>
 
@@ -66,7 +70,9 @@ print("<b>$5 or $6</b>", "wide " * 60 + "end")"""
 
 def write(folder):
     (folder / "week_3.py").write_text(EXERCISES, encoding="utf-8")
-    (folder / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>', encoding="utf-8")
+    (folder / "my rows.csv").write_text("x\n1\n", encoding="utf-8")
+    (folder.parent / "secret.csv").write_text("marks", encoding="utf-8")
+    (folder / "a dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>', encoding="utf-8")
     cells = [
         new_markdown_cell(TEXT),
         new_code_cell(SETUP),

@@ -11,6 +11,7 @@ from pypdf import PdfReader
 from helpers.cell_magics import PLAIN_TEXT
 from helpers.course import printing
 from helpers.course.__main__ import main
+from hub.homework.problem_set import FOLDER, ProblemSet
 from tests.browser.lab import serve
 from tests.course import small_lesson
 
@@ -39,7 +40,7 @@ def test_a_book_has_true_contents_sharp_stills_and_solutions_at_the_back(source,
         number = int(re.search(rf"{re.escape(heading)} ?(\d+)", texts[1])[1])
         assert heading in texts[number - 1] and str(number) in texts[number - 1]
     body, back = " ".join(texts[: number - 1]), " ".join(texts[number - 1 :])
-    assert "wide end" in body and "Proved" in body
+    assert "wide end" in body and "Proved" in body and "This is Exercise 2 at the back" in body
     assert "y=Hy" in body.replace(" ", "") and "Penguinswear“Cook’s”H′." in body.replace(" ", "")
     assert not re.search(r"Not attempted|%%verify|# Figure|\\hat|Transpose each", body)
     assert all(words in back for words in ("The answer is b", "This gives 1333.33", "Transpose each factor"))
@@ -82,3 +83,15 @@ def test_a_proof_that_could_not_be_read_is_printed_as_it_was_typed(tmp_path):
     error = new_output("error", ename="DataError", evalue="", traceback=["This ( is never closed."])
     cell = new_code_cell("%%proof\nHH = (first attempt", outputs=[style, error])
     assert "(first attempt" in printing.chapter(new_notebook(cells=[cell]), tmp_path / "mine.ipynb").text
+
+
+def test_a_missing_picture_is_named(tmp_path, capsys):
+    printing.chapter(new_notebook(cells=[new_markdown_cell("![a plot](plot.png)")]), tmp_path / "mine.ipynb")
+    assert f"missing: {tmp_path / 'plot.png'}" in capsys.readouterr().err
+
+
+def test_homework_is_printed_without_the_code_that_sets_it_up(tmp_path):
+    problem_set = ProblemSet(FOLDER / "homework-01.py")
+    notebook = problem_set.copy(problem_set.draw("a seed", "ada")).notebook()
+    text = printing.chapter(notebook, tmp_path / "mine.ipynb").text
+    assert "homework-01 for ada" in text and "_faults" not in text and "ready_to_submit()" in text

@@ -90,6 +90,14 @@ def test_a_page_has_its_outputs_links_and_notebook(lesson):
     assert offered == nbformat.read(notebook, 4) and offered.cells[2].outputs == []
 
 
+def test_a_table_keeps_a_formulas_bars_and_only_a_linked_file_from_the_folder_is_published(lesson):
+    formula, links = read(lesson).select("section > table td, section > div > table td")
+    own, outside = (unquote(link["href"]) for link in links.select("a"))
+    assert formula.text == "$|e_i|$" and outside == "../secret.csv"
+    (published,) = lesson.parent.glob("matrix-ols-figures/**/*.csv")
+    assert published == lesson.parent / own and published.read_text(encoding="utf-8") == "x\n1\n"
+
+
 def test_a_page_neither_shows_nor_changes_its_builders_progress(lesson):
     assert "You chose" not in read(lesson).text and "Not yet" in read(lesson).text
     assert lesson.with_name("matrix-ols-progress.json").read_text(encoding="utf-8") == PROGRESS
