@@ -1,12 +1,12 @@
 """A syntax tree of the notation, turned into the same terms that Python builds. Nothing is run as code."""
 
 import re
+from collections.abc import Sequence
 from functools import reduce
-from itertools import pairwise
 from typing import Any
 
 import sympy
-from lark import Token
+from lark import Token, Tree
 
 from helpers.errors import DataError
 from helpers.symbolic import functions
@@ -40,7 +40,7 @@ def square(A: Term) -> Term:
 
 
 class Builder:
-    """Each method builds the rule of notation.lark that has its name."""
+    """Each rule of notation.lark is built by the method that has its name."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope, self.place = scope, 0
@@ -83,13 +83,13 @@ class Builder:
 
     def product(self, *children: Any) -> Term:
         factors: list[Factor] = []
-        sums: list[tuple[Any, int, Any]] = []
+        sums: list[tuple[Any, int]] = []
         operator = None
-        for child, following in pairwise([*children, None]):
+        for child in self.with_sums_raised(children):
             if rule_of(child) in ("TIMES", "DIVIDE"):
                 operator = child
             elif rule_of(child) == "SUM":
-                sums.append((child, len(factors), following))
+                sums.append((child, len(factors)))
             else:
                 factors.append((operator, self(child), place_of(child)))
                 operator = None
@@ -98,17 +98,26 @@ class Builder:
             beside = [each[0] for each in factors[at : at + 2]]
             if term == as_term(1) and "/" not in beside and any(f[1].op is not ops.NUMBER for f in factors):
                 factors[at] = operator, self.scope.open_size(ops.ONES), place
-        for token, start, node in reversed(sums):
-            operator, first, place = factors[start]
-            is_bracketed = rule_of(node) == "raised" and rule_of(node.children[0]) == "brackets"
-            if is_bracketed and first.op is ops.POWER and first.args[0].op not in (ops.ADD, ops.DIVIDE):
-                # In sum(x_i)^2 the brackets belong to the sum. In sum(x_i - x̄)^2 the square needs them.
-                inside, exponent = first.args
-                [(_, whole, _)] = self.summed(token, [(None, inside, place)])
-                factors[start] = operator, whole**exponent, place
-            else:
-                factors[start:] = self.summed(token, factors[start:])
+        for token, start in reversed(sums):
+            factors[start:] = self.summed(token, factors[start:])
         return self.multiplied(factors)
+
+    def with_sums_raised(self, children: Sequence[Any]) -> list[Any]:
+        """In sum(x_i)^2 the brackets belong to the sum. In sum(x_i - x̄)^2 the square needs them."""
+        nodes = list(children[:1])
+        for node in children[1:]:
+            base, *power = node.children if rule_of(node) == "raised" else [node]
+            if rule_of(nodes[-1]) == "SUM" and power and rule_of(base) == "brackets":
+                base = Tree("built", [base, inside := self(base)])
+                if bare(inside).op not in (ops.ADD, ops.DIVIDE) or not inside.is_scalar:
+                    base = Tree("product", [nodes.pop(), base])
+                node = Tree("raised", [base, *power])
+            nodes.append(node)
+        return nodes
+
+    def built(self, _: Any, term: Term) -> Term:
+        """A part that has been built already, so that nested sums do not build it again and again."""
+        return term
 
     def summed(self, token: Token, factors: list[Factor]) -> list[Factor]:
         """A Σ takes the factors after it, as far as the last that holds its index."""

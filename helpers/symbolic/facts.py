@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from helpers.symbolic import operations as ops
 from helpers.symbolic.deciding import find_proof, follows
-from helpers.symbolic.functions import Cov, E, Var
+from helpers.symbolic.functions import Cov, E, Var, rank
 from helpers.symbolic.prover import set_up
 from helpers.symbolic.readable import Readable
 from helpers.symbolic.report import Words, listed
@@ -36,6 +36,7 @@ class Facts:
         self.random, stated = self.randomness()
         # They are listed in the order in which one would usually use them.
         self.all = [*self.results(), *self.definitions(), *RULES, *self.hypotheses(stated), *self.inverses()]
+        self.all += self.full_rank()
         self.routine = Fact(Words())
         self.allow_routine_facts()
 
@@ -70,6 +71,12 @@ class Facts:
             means = [mean for mean in stated if mean.left.op is ops.E and each.left.op is ops.VAR]
             yield Fact(named([each], "a hypothesis"), statements=restated([each, *means], self.script.errors))
 
+    def full_rank(self) -> Iterator[Fact]:
+        X = self.script.scope.known["X"]
+        full = equation(rank(X), X.shape[1])
+        if full.left in self.parts and full not in self.script.question and self.is_true(full):
+            yield Fact(Words(full), statements=(full,))
+
     def inverses(self) -> Iterator[Fact]:
         inverted = [A for A in self.script.divisors(self.statements) if not A.is_scalar]
         for A in inverted:  # To invert a product is to invert its factors.
@@ -95,12 +102,17 @@ class Facts:
         return list(found if self.script.claims else islice(found, 1))
 
     def second_definitions(self) -> Iterator[Fact]:
-        """Books also define ŷ as Hy, and e as My."""
+        """Books also define ŷ as Hy, and e as My. That M is symmetric takes one fact, as it does for H."""
         known, own = self.script.scope.known, self.script.scope.own
-        for name, matrix in ("yhat", "H"), ("e", "M"):
-            if known.get(name) in self.parts and not own.keys() & {"b", "yhat", "e", "H", "M"}:
-                statement = equation(known[name], known[matrix] @ known["y"])
-                yield Fact(Words(statement), names=(known["M"],) * (name == "e"), statements=(statement,))
+        if own.keys() & {"b", "yhat", "e", "H", "M"}:
+            return
+        H, M, y = known["H"], known["M"], known["y"]
+        for name, matrix in (known["yhat"], H), (known["e"], M):
+            if name in self.parts:
+                statement = equation(name, matrix @ y)
+                yield Fact(Words(statement), names=(M,) * (matrix == M), statements=(statement,))
+        if M in self.parts:
+            yield Fact(Words(equation(M.T, M)), names=(M,), statements=(equation(M.T, M),))
 
     def are_routinely_equal(self, a: Term, b: Term) -> bool:
         return a.shape == b.shape and self.prove(equation(a, b), [])

@@ -95,12 +95,15 @@ class Marker(Facts):
         step = link.statement
         if link.is_gap or step.is_about_a_law:
             return Mark() if link.is_gap else self.judge_law(step, known)
-        facts = self.fewest(step, known, MOST_FACTS)
-        if facts is None and (names := self.script.abbreviations):  # Naming a part must not make a leap.
-            free = Fact(Words(), names)
-            step = written_out(step, names)
-            facts = self.fewest(step, known, MOST_FACTS, [free])
-        if facts is None and not link.continues and known[0].is_progress:
+        mark = self.judge_relation(step, at, [])
+        if mark.leap and (names := self.script.abbreviations):  # Naming a part must not make a leap.
+            mark = self.judge_relation(written_out(step, names), at, [Fact(Words(), names)])
+        return mark
+
+    def judge_relation(self, step: Statement, at: int, free: list[Fact]) -> Mark:
+        known = self.known_before(at)
+        facts = both_bounds(step, self.lines_before(at)) or self.fewest(step, known, MOST_FACTS, free)
+        if facts is None and not self.script.links[at].continues and known[0].is_progress:
             # A new equation may follow from the one above, as an expression follows from the one before.
             facts = self.fewest(step, known[1:], MOST_FACTS, known[:1])
             return Mark(leap=True) if facts is None else Mark((known[0], *facts))
@@ -127,13 +130,8 @@ class Marker(Facts):
 
     def proves_whole_claim(self, step: Statement, at: int, facts: tuple[Fact, ...]) -> bool:
         """Whether a step takes as much as the whole claim does."""
-        plain = written_out(step, self.script.abbreviations)
-        others = [fact for fact in facts if set(fact.names).isdisjoint(self.script.abbreviations)]
-        if len(others) == 1 and (visible([plain.left]) & visible([plain.right]) & set(others[0].names[:1])):
-            # Hᵀ = H takes one definition, but has to open it and to close it again.
-            claims = [c for c in self.script.claims if c.relation == "=" and c.left.shape == step.left.shape]
-            differences = [sign * (claim.left - claim.right) for claim in claims for sign in (1, -1)]
-            return any(self.prove(equation(plain.left - plain.right, each), []) for each in differences)
+        if all(fact.names for fact in facts) and self.is_claim_about_a_name(step, facts):
+            return True
         # To close a name that an earlier step opened is nothing new.
         opened = {fact for before in range(at) for fact in self.mark(before).facts if fact.names}
         new = [fact for fact in facts if fact not in opened or fact.names[0] in visible([step.left])]
@@ -141,6 +139,19 @@ class Marker(Facts):
             return False
         goals = [g for g in self.goals if g.is_inequality or (g.relation == "=" and SQUARE not in facts)]
         return any(self.prove(goal, facts) for goal in goals)
+
+    def is_claim_about_a_name(self, step: Statement, definitions: tuple[Fact, ...]) -> bool:
+        """Hᵀ = H takes one definition, but opens it and closes it again. Other names may disguise that."""
+        claims = [c for c in self.script.claims if c.relation == "=" and c.left.shape == step.left.shape]
+        differences = [sign * (claim.left - claim.right) for claim in claims for sign in (1, -1)]
+        names = tuple(fact.names[0] for fact in definitions)
+        for name in names:
+            others = tuple(each for each in names + self.script.abbreviations if each != name)
+            left, right = written_out(step, others).terms
+            is_on_both_sides = name in visible([left]) & visible([right])
+            if is_on_both_sides and any(self.prove(equation(left - right, each), []) for each in differences):
+                return True
+        return False
 
     def judge_law(self, step: Statement, known: list[Fact]) -> Mark:
         """A law may be stated once its ingredients are at hand."""
@@ -220,6 +231,15 @@ def separated(fact: Fact, random: set[Term]) -> Iterator[tuple[Term, ...]]:
             for cut in range(1, len(left.args)):
                 A, B = ops.multiplied(*left.args[:cut]), ops.multiplied(*left.args[cut:])
                 yield from ((A @ z, B.T @ z) for z in random if A.shape[1] == z.shape[0] == B.shape[0])
+
+
+def both_bounds(step: Statement, lines: Sequence[Fact]) -> tuple[Fact, ...]:
+    """For a = b, the earlier lines that say a ≥ b and b ≥ a."""
+    order = {"≥": 1, "≤": -1}
+    bounds = [(line, line.statements[0]) for line in lines if line.statements[0].relation in order]
+    found = {each.terms[:: order[each.relation]]: line for line, each in bounds}
+    needed = step.terms, step.terms[::-1]
+    return tuple(found[each] for each in needed) if step.relation == "=" and found.keys() >= {*needed} else ()
 
 
 def finds_a_rank(step: Statement, facts: Sequence[Fact]) -> bool:

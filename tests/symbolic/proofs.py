@@ -1,6 +1,14 @@
 """Proofs in the notation, honest and otherwise. The rules for marking were developed against these."""
 
 HONEST = {
+    "with a name for the inverse": "claim HH = H \n let G = (X'X)^-1 \n HH = XGX'XGX' = XGX' = H",
+    "the symmetry of M": "using MM = M \n claim e'e = y'My \n e'e = y'M'My = y'My",
+    "a rank between two bounds": """
+        using HX = X
+        claim rank(H) = p
+        rank(H) = rank(X(X'X)^-1X') <= rank(X) = p
+        p = rank(X) = rank(HX) <= rank(H)
+        so rank(H) = p""",
     "with names of one's own": """
         claim Var(b) = σ²(X'X)^-1
         let G = (X'X)^-1
@@ -150,6 +158,8 @@ HONEST = {
 }
 
 LEAPS = {
+    "in a circle through M": "claim H' = H \n H' = (I - M)' = I - M = H",
+    "two bounds that are leaps": "claim tr(H) = p \n tr(H) <= p \n tr(H) >= p \n tr(H) = p",
     "behind names of one's own": "claim H' = H \n let K = H' \n let L = H \n H' = K \n = L \n = H",
     "by the symmetry of one's own name": "claim H' = H \n let K = H \n H' = K' = K = H",
     "named and unnamed": "claim H' = H \n let K = H' \n H' = K = H",

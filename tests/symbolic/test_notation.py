@@ -43,6 +43,8 @@ OPENINGS = ["", "", "let ", "let A: ", "let A = ", "let u ~ ", "given ", "using 
         "let x: n \n sum(x_i)^2 = x'11'x",
         "let x: n \n sum(x_i - 1)^2 = (x - 1)'(x - 1)",
         "let x: n \n sum(x_i^2) = x'x",
+        "sum(y - ŷ)^2 = e'Je",
+        "sum(x_i x_i')^-1 = (X'X)^-1",
         "h_ii = sum_k H[i,k] H[k,i]",
         "let u ~ N(0, σ²I_p) \n Var(Xu) = σ²XX'",
         "let v: p \n given v != 0 \n v'X'Xv > 0",
