@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from base64 import b64decode
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -66,7 +67,9 @@ def for_the_web(soup: Any, notebook: Path, files: Path) -> Any:
         link["href"] = re.sub(r"^([^:#]+)\.ipynb(?=#|$)", r"\1.html", link["href"])
         file = linked_file(notebook, link["href"]).resolve()
         is_beside = ":" not in link["href"] and file.is_relative_to(notebook.parent.resolve())
-        if is_beside and file.is_file() and file.suffix != ".html":
+        if is_beside and file.suffix != ".html" and not file.exists():
+            print(f"{notebook.name} links to a file that is missing: {file}", file=sys.stderr)
+        elif is_beside and file.suffix != ".html" and file.is_file():
             (files / str(number)).mkdir()
             shutil.copyfile(file, files / str(number) / file.name)
             link["href"] = f"{address}/{number}/{quote(file.name)}"

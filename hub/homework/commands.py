@@ -39,6 +39,9 @@ def release(course: Course, request: Namespace) -> None:
     if not course.students:
         raise HubError("There are no students yet. Give a --roster.")
     with in_an_empty_folder():
+        if not request.afresh and releasing.draws_other_values(Released(course, source.stem), source):
+            print("The file now gives other data or values, but students keep the ones that they were given.")
+            print("Until someone hands in, --afresh replaces them. Everyone then needs their new copy.")
         released = releasing.release(course, source, request.afresh)
     hand_out_again(course)
     if "due" in request:

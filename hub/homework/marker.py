@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hub.homework.editions import Edition, edition_of
 from hub.homework.problem_set import CHECKER, LAST_STEP, WRITE_HERE, Copy
 from hub.homework.questions import Function, Proof, Question, Recorded, Values, filled
 from hub.homework.sandbox import AnswerError, Sandbox, Stopped
@@ -14,7 +15,7 @@ from hub.homework.submissions import Cells
 
 BLANK = "Not answered."
 STOPPED_EARLY = "The cell stopped before it recorded an answer."
-REWORDED = "this copy has the earlier wording, and its answer is not right for the new one"
+EARLIER_COPY = "this copy is from before your change, and its answer is not right for the new edition"
 PROOF_CELL = re.compile(r"\s*%%proof[ \t]+(\S+)[^\n]*\n?(.*)", re.DOTALL)
 
 
@@ -63,32 +64,21 @@ def mark_notebook(
                 result.marks[name] = Mark(message=STOPPED_EARLY, error=error)
         if error and not meant:
             result.errors.append(f"Code cell {number}, {error}")
-    editions = [*earlier, {"cells": copy.question_cells(), "forms": copy.forms}]
+    editions = [*(Edition(**each) for each in earlier), latest := Edition.of(copy)]
+    held = edition_of(cells, editions)
     for name, question in by_name.items():
-        handed_out, latest = as_handed_out(name, cells, editions), editions[-1]["cells"][name]
+        edition = held if name in held.cells else latest
         if isinstance(question, Proof):
             mark = mark_proofs(question, proofs.get(name, []), editions, prover)
         elif not isinstance(question, Recorded):
-            mark = mark_words(copy, question, cells, handed_out)
+            mark = mark_words(copy, question, cells, edition.cells[name])
         else:
             mark = result.marks.get(name) or mark_unrecorded(copy, question, sandbox)
-            is_wrong = mark.points == 0 and not (mark.error or mark.look or mark.message == BLANK)
-            if is_wrong and without_heading(handed_out) != without_heading(latest):
-                mark = Mark(None, answer=mark.answer, guide=mark.message, look=REWORDED)
-        mark.asked, result.marks[name] = without_heading(handed_out)[0], mark
+            # An answer is known to be wrong only if this copy asked what the set asks now.
+            if mark.points == 0 and mark.message != BLANK and edition.question(name) != latest.question(name):
+                mark = Mark(None, answer=mark.answer, guide=mark.message, look=EARLIER_COPY)
+        mark.asked, result.marks[name] = edition.wording(name), mark
     return result
-
-
-def as_handed_out(name: str, cells: Cells, editions: list[Values]) -> list[str]:
-    """A question's cells in the latest of the editions that this notebook is most like."""
-    sources = {cell["source"] for cell in cells}
-    candidates = [edition["cells"][name] for edition in reversed(editions) if name in edition["cells"]]
-    return max(candidates, key=lambda texts: len(sources.intersection(texts)))
-
-
-def without_heading(texts: list[str]) -> list[str]:
-    """A question's number and points can change while it asks the same thing."""
-    return [texts[0].partition("\n\n")[2], *texts[1:]]
 
 
 def mark_unrecorded(copy: Copy, question: Recorded, sandbox: Sandbox) -> Mark:
@@ -132,9 +122,9 @@ def mark_value(copy: Copy, question: Recorded, sandbox: Sandbox, request: tuple[
     return Mark(question.points if passed else 0, message, "" if is_function else shown)
 
 
-def mark_proofs(question: Proof, texts: list[str], editions: list[Values], prover: Sandbox) -> Mark:
+def mark_proofs(question: Proof, texts: list[str], editions: list[Edition], prover: Sandbox) -> Mark:
     """The best of the last five cells, on any of the terms that the student was given."""
-    forms = [edition["forms"].get(question.name, {}) for edition in reversed(editions)]
+    forms = [edition.forms.get(question.name, {}) for edition in reversed(editions)]
     forms = list({form["template"]: form for form in forms if "template" in form}.values())
     tries = []
     for text in texts[-5:]:

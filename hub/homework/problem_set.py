@@ -170,10 +170,6 @@ class Copy:
         about = {"version": 1, "set": self.set.name, "student": self.student}
         return new_notebook(cells=cells, metadata={"kernelspec": KERNEL, "matrix_ols_homework": about})
 
-    def question_cells(self) -> dict[str, list[str]]:
-        """The text of each question's cells, as they are handed out."""
-        return {q.name: [cell.source for cell in self.cells_of(q, None)] for q in self.set.questions}
-
     def cells_of(self, question: Question, answer: str | None) -> Iterator[Any]:
         name, values = question.name[:55], self.values(question)  # A cell's id has at most 64 characters.
         asked = f"{self.set.heading(question)}\n\n{question.wording(values)}"

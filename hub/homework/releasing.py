@@ -3,11 +3,13 @@
 import hashlib
 import re
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import nbformat
 
 from hub.homework import faults
+from hub.homework.editions import Edition
 from hub.homework.nbgrader_sets import NotebookSet
 from hub.homework.problem_set import FOLDER, ProblemSet
 from hub.homework.storage import Course, Released, Work
@@ -34,13 +36,21 @@ def version_of(work: Work, problem_set: ProblemSet, afresh: bool = False) -> dic
     return problem_set.draw(work.released.course.stored["seed"], work.student, kept)
 
 
-def remember_questions(released: Released) -> None:
-    """A notebook that was fetched does not change, so the marker has to know what it asked."""
+def draws_other_values(released: Released, path: Path) -> bool:
+    """Whether some student holds data or values that the file would no longer give them."""
+    given = [work for work in released.everyone() if work.read("version")]
+    if not given or not isinstance(problem_set := load(path), ProblemSet):
+        return False
+    pairs = ((work.read("version"), version_of(work, problem_set, afresh=True)) for work in given)
+    parts = ((old[part], new[part]) for old, new in pairs for part in ("data", "shared", "questions"))
+    return any(old[name] != new[name] for old, new in parts for name in old.keys() & new.keys())
+
+
+def remember_edition(released: Released) -> None:
     with suppress(HubError):  # A set that no longer runs can still be mended.
         if isinstance(old := load(released.source), ProblemSet):
             for work in (work for work in released.everyone() if work.read("version")):
-                copy = old.copy(version_of(work, old))
-                this = {"cells": copy.question_cells(), "forms": copy.forms}
+                this = asdict(Edition.of(old.copy(version_of(work, old))))
                 work.save("earlier", {"editions": [*work.earlier_editions(), this]})
 
 
@@ -63,7 +73,7 @@ def release(course: Course, path: Path, afresh: bool = False) -> Released:
     files = problem_set.files | {path.name: path.read_text(encoding="utf-8-sig").encode()}
     edition = hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
     if released.edition and (edition != released.edition or afresh):
-        remember_questions(released)
+        remember_edition(released)
     for work in released.everyone():
         work.rescale(problem_set.outline)
     released.source, released.edition = released.folder / "source" / path.name, edition

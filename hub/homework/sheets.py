@@ -59,6 +59,11 @@ class Sheet:
             return f"It is late: the deadline was {local(self.work.due)}."
         return "" if submission == self.counting else "A later submission counts."
 
+    def is_overtaken(self, line: Line) -> bool:
+        """Whether the marker gives more than a mark by hand that is from before a change to the set."""
+        is_older = line.change.get("edition") not in (None, self.released.edition)
+        return is_older and not self.is_stale and (line.mark.get("points") or 0) > line.change["points"]
+
     def notes(self) -> Iterator[str]:
         """All that the instructor should know before trusting the total."""
         for each in self.submissions:
@@ -69,6 +74,8 @@ class Sheet:
         for line in self.lines:
             if line.is_changed and line.change["submission"] != self.marked_id:
                 yield f"{line.name}: your mark was given for another submission, and still stands."
+            elif line.is_changed and self.is_overtaken(line):
+                yield f"{line.name}: your mark stands, but the mended set would give {line.mark['points']:g}."
             elif line.mark.get("look") and not line.change:
                 yield f"{line.name}: {line.mark['look']}."
 

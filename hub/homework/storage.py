@@ -71,7 +71,7 @@ class Work:
         write_json(self.folder / f"{part}.json", content)
 
     def earlier_editions(self) -> list[dict[str, Any]]:
-        """The cells and forms of the questions that this student was given before the set was mended."""
+        """What this student was given before the set was mended, as in editions.Edition."""
         return self.read("earlier").get("editions", [])
 
     @property
@@ -120,6 +120,7 @@ class Work:
         if points is not None or comment:
             made_on = self.read("result").get("submission", "")
             changes[question] = {"points": points, "comment": comment, "by": by, "submission": made_on}
+            changes[question]["edition"] = self.released.edition
         self.save("changes", {"questions": changes})
 
     def rescale(self, questions: list[dict[str, Any]]) -> None:

@@ -31,9 +31,9 @@ def teacher(tmp_path, capsys):
     return Instructor(tmp_path, capsys)
 
 
-def release(teacher, text):
+def release(teacher, text, *options):
     (teacher.scratch / "quiz.py").write_text(text, encoding="utf-8")
-    teacher.run("release", teacher.scratch / "quiz.py")
+    return teacher.run("release", teacher.scratch / "quiz.py", *options)
 
 
 def points(teacher, files):
@@ -56,7 +56,34 @@ def test_each_student_is_marked_on_the_copy_that_they_hold(teacher):
     assert marks["ada"] == [None, 0, 0, 4] and marks["cy"] == [0, 0, 0, 0]
     assert marks["bob"] == [0, 0, 0, 4]
     sheet = Sheet(teacher.quiz.work("ada"))
-    assert "earlier wording" in " ".join(sheet.notes()) and sheet.lines[0].mark["asked"].startswith("k is")
+    assert "before your change" in " ".join(sheet.notes()) and sheet.lines[0].mark["asked"].startswith("k is")
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "expected"),
+    [
+        ({"A quiz": "A quiz\n\nFirst add 1 to x.", "k * x.sum()": "k * (x + 1).sum()"}, [], [None, 2, 0]),
+        ({"def doubled(y)": "def doubled(X, y)"}, [], [3, None, 0]),
+        ({"size=5": "size=6"}, ["--afresh"], [None, 2, 0]),
+        ({"k * x.sum()": "k * x.mean()", "points=3": "points=4"}, [], [0, 2, 0]),
+    ],
+)
+def test_an_answer_gets_0_only_if_its_question_is_unchanged(teacher, changes, options, expected):
+    ada = teacher.notebook("ada", total="total = <k> * x.sum()", doubled="def doubled(y): return 2 * y")
+    text = QUIZ
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    release(teacher, text, *options)
+    bob = teacher.notebook("bob", total="total = 1e9")
+    assert points(teacher, {"ada": ada, "bob": bob}) == {"ada": expected, "bob": [0, 0, 0]}
+
+
+def test_the_instructor_hears_of_data_that_are_kept_and_of_a_mark_that_is_overtaken(teacher):
+    assert points(teacher, {"ada": teacher.notebook("ada", total="total = <k> * x.mean()")})["ada"][0] == 0
+    teacher.run("change", "quiz", "ada", "total", 1)
+    assert "--afresh" not in release(teacher, QUIZ.replace("k * x.sum()", "k * x.mean()"))
+    assert "total: your mark stands, but the mended set would give 3" in teacher.run("grade", "quiz")
+    assert "students keep the ones" in release(teacher, QUIZ.replace("size=5", "size=6"))
 
 
 def test_a_mark_by_hand_keeps_its_share_when_the_points_change(teacher):
