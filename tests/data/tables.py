@@ -5,6 +5,8 @@ import pytest
 
 from helpers.data import ReadError, read_table
 
+PLAIN = "name,größe,pay\nZoë,1.5,1200\nAnn Lee,-2.25,34000\nJosé,,560\n"
+
 
 def cells(content, **options):
     """Each column as a list, with None where a cell is missing."""
