@@ -175,8 +175,7 @@ def test_a_count_at_the_foot_is_no_row():
 )
 def test_a_cell_without_the_unit_or_with_no_such_hour_is_refused(column, odd):
     rows = "".join(f"{k},{cell}\n" for k, cell in enumerate(column.split("|")))
-    with pytest.raises(ReadError, match=f"'{odd}' on line 3"):
-        read_table(f"a,b\n{rows}".encode())
+    assert f"'{odd}' on line 3" in str(refusal(f"a,b\n{rows}"))
 
 
 @pytest.mark.parametrize("odd", ["2,5", "12,34,567,8", " 2,5", ",5", "1,234,5", "0,125", "1,234e1,0"])
@@ -185,5 +184,4 @@ def test_quoted_thousands_are_read_and_one_odd_cell_far_down_is_refused(odd):
     lines = ["amount,k", *(f'"{amount:,.2f}",{k % 7}' for k, amount in enumerate(amounts))]
     assert read_table("\n".join(lines).encode())["amount"].tolist() == amounts.tolist()
     lines[3000] = f'"{odd}",1'
-    with pytest.raises(ReadError, match="on line 3001"):
-        read_table("\n".join(lines).encode())
+    assert "on line 3001" in str(refusal("\n".join(lines)))
